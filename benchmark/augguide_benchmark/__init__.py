@@ -1,0 +1,1 @@
+"""Corpora x sizes x pipelines -> the results table."""

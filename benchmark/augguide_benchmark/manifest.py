@@ -1,0 +1,40 @@
+"""The corpora that a benchmark or a study runs on, as a folder's `manifest.json` lists them."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+import augguide
+from augguide.errors import AugguideError
+from augguide.tables import Corpus
+
+
+class Entry(BaseModel):
+    """One corpus: a table with `text` and `label` columns. Corpora of one family share texts."""
+
+    name: str
+    file: Path
+    family: str
+    language: str
+    formality: str | None = Field(default=None, alias="register")
+    source_paths: list[str] = []
+
+    def read(self) -> Corpus:
+        return augguide.read(self.file, text="text", label="label", language=self.language)
+
+
+def read_manifest(folder: Path) -> dict[str, Entry]:
+    """The folder's corpora by name, with their files' full paths."""
+    path = folder / "manifest.json"
+    try:
+        entries = TypeAdapter(list[Entry]).validate_json(path.read_bytes())
+    except OSError as error:
+        raise AugguideError(
+            f"Cannot read {path}: {error.strerror}. Give --corpora a folder with a manifest."
+        ) from error
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise AugguideError(
+            f"{path} is not a corpus manifest: {problem['msg']} at {problem['loc']}."
+        ) from error
+    return {entry.name: entry.model_copy(update={"file": folder / entry.file}) for entry in entries}

@@ -1,0 +1,1 @@
+"""What the library knows about words and texts."""
