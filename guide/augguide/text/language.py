@@ -1,0 +1,49 @@
+"""Which language a corpus is in."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+import wordfreq
+
+from augguide.errors import AugguideError
+from augguide.text.sampling import sample_texts
+from augguide.text.tokens import plain_words
+from augguide.text.words import LANGUAGE_NAMES, without_accents
+
+UNKNOWN = "und"
+_SAMPLE_WORDS = 3000
+_RAREST = 550  # in wordfreq's centibels: Zipf 3.5
+_LEAST_KNOWN_SHARE = 0.3
+_SPELLINGS = {
+    **{name.lower(): code for code, name in LANGUAGE_NAMES.items()},
+    **{"espanol": "es", "castellano": "es", "portugues": "pt", "ingles": "en"},
+}
+
+
+@cache
+def _commonness(language: str) -> dict[str, int]:
+    bands = wordfreq.get_frequency_list(language, "small")[:_RAREST]
+    return {word: _RAREST + 100 - band for band, words in enumerate(bands) for word in words}
+
+
+def detect_language(texts: Sequence[str]) -> str:
+    """The ISO 639-1 code of the language whose common words fit a sample best, or `und`."""
+    words = Counter(word for text in sample_texts(texts, _SAMPLE_WORDS) for word in plain_words(text))
+
+    def fit(language: str) -> int:
+        commonness = _commonness(language)
+        return sum(commonness.get(word, 0) * count for word, count in words.items())
+
+    best = max(sorted(wordfreq.available_languages("small")), key=fit)
+    known = sum(count for word, count in words.items() if word in _commonness(best))
+    return best if known > _LEAST_KNOWN_SHARE * words.total() else UNKNOWN
+
+
+def language_code(spelling: str) -> str:
+    """The code for a language as a user gives it: `es`, `pt-BR`, `Spanish`, `español`."""
+    name = without_accents(spelling.strip().lower()).replace("_", "-").split("-")[0]
+    code = _SPELLINGS.get(name, name)
+    if code != UNKNOWN and not (len(code) == 2 and code.isalpha()) and code != "fil":
+        raise AugguideError(f"Unknown language '{spelling}'. Give a two-letter code, such as es, pt or en.")
+    return code

@@ -1,0 +1,63 @@
+"""What is known of single words in Spanish, Portuguese and English: lemma, polarity, emotion, antonyms."""
+
+import os
+from functools import cache, lru_cache
+
+import simplemma
+from pydantic import BaseModel
+
+from augguide.cache import cache_folder
+from augguide.progress import notices
+from augguide.text.wordnet import distil
+
+_VERSION = 1
+
+
+class Lexicon(BaseModel):
+    """Tables by lemma. Word classes are `n`, `v`, `a` (adjective) and `r` (adverb)."""
+
+    synonyms: dict[str, dict[str, list[str]]]
+    classes: dict[str, str]
+    polarities: dict[str, int]
+    antonyms: dict[str, list[str]]
+    emotions: dict[str, str]
+    set_phrases: frozenset[str]
+
+
+@cache
+def lexicon(language: str) -> Lexicon:
+    """The language's tables, indexed into the user's cache on first use."""
+    folder = cache_folder(f"lexicon-{_VERSION}")
+    if not (folder / f"{language}.json").exists():
+        notices.info("Indexing the wordnet. This is done once.")
+        for name, tables in distil().items():
+            draft = folder / f"{name}.{os.getpid()}.draft"
+            draft.write_text(Lexicon(**tables).model_dump_json(), encoding="utf-8")
+            draft.replace(folder / f"{name}.json")
+    return Lexicon.model_validate_json((folder / f"{language}.json").read_bytes())
+
+
+@lru_cache(maxsize=200_000)
+def lemma(word: str, language: str) -> str:
+    """The dictionary form of a lower-case word."""
+    return simplemma.lemmatize(word, lang=language).lower()
+
+
+@lru_cache(maxsize=200_000)
+def polarity(word: str, language: str) -> int:
+    """1 for a positive lower-case word, -1 for a negative one, otherwise 0."""
+    polarities = lexicon(language).polarities
+    return polarities.get(word) or polarities.get(lemma(word, language), 0)
+
+
+def emotion(word: str, language: str) -> str | None:
+    """Which of anger, disgust, fear, joy, sadness and surprise a lower-case word names, if any."""
+    emotions = lexicon(language).emotions
+    return emotions.get(word) or emotions.get(lemma(word, language))
+
+
+def opposed(one: str, other: str, language: str) -> bool:
+    """Whether two lower-case words are antonyms, or of opposite polarity."""
+    if polarity(one, language) * polarity(other, language) < 0:
+        return True
+    return lemma(other, language) in lexicon(language).antonyms.get(lemma(one, language), ())

@@ -1,0 +1,87 @@
+"""Synonyms that fit where a word stands: same sense, same form, never an opposite."""
+
+from functools import lru_cache
+
+from augguide.text.frequency import zipf
+from augguide.text.inflection import inflect_like, verbs_behind
+from augguide.text.lexicon import lemma, lexicon, opposed
+from augguide.text.tokens import plain, starts_sentence, styled_like
+from augguide.text.words import ANY_NEGATION, DETERMINERS, FUNCTION_WORDS, SLANG, without_accents
+
+_LEAST_FORM_ZIPF = 2.5
+_MOST_SYNONYMS = 3
+
+
+def is_content_word(word: str, language: str) -> bool:
+    return len(word) > 2 and not (word in FUNCTION_WORDS[language] or word in ANY_NEGATION or word in SLANG[language])
+
+
+def _readings(word: str, language: str) -> set[tuple[str, str]]:
+    """Every lemma and word class that `word` may be."""
+    classes = lexicon(language).classes
+    lemmas = {word, lemma(word, language)} | ({word.removesuffix("s")} if language != "en" else set())
+    readings = {(base, word_class) for base in lemmas for word_class in classes.get(base, "")}
+    return readings | {
+        (verb, "v") for verb in verbs_behind(word, language) if zipf(verb, language) >= 3.5 and "v" in classes.get(verb, "")
+    }
+
+
+@lru_cache(maxsize=200_000)
+def _synonyms(word: str, language: str, after_determiner: bool) -> tuple[str, ...]:
+    if not is_content_word(word, language):
+        return ()
+    readings = _readings(word, language)
+    if after_determiner:
+        readings = {(base, word_class) for base, word_class in readings if word_class in "na"}
+    if len({word_class == "v" for _, word_class in readings}) > 1:
+        return ()  # `cuenta` or `works`: nothing here tells the noun from the verb
+    if language != "en" and any(word_class == "a" for _, word_class in readings):
+        readings = {(base, word_class) for base, word_class in readings if base == lemma(word, language) or not base.endswith("a")}
+    forms = (
+        inflect_like(word, base, synonym, word_class, language)
+        for base, word_class in sorted(readings)
+        for synonym in lexicon(language).synonyms[word_class].get(base, ())
+    )
+    fitting = [
+        form
+        for form in dict.fromkeys(forms)
+        if form and without_accents(form) != without_accents(word) and is_content_word(form, language)
+        if zipf(form, language) >= _LEAST_FORM_ZIPF and lemma(form, language) != lemma(word, language)
+        if not opposed(word, form, language)
+    ]
+    return tuple(fitting[:_MOST_SYNONYMS])
+
+
+def neighbours(parts: list[str], position: int) -> tuple[str, str]:
+    """The words directly before and after the one at `position` of `split_words`, or empty strings."""
+    before = plain(parts[position - 2]) if position > 1 and parts[position - 1].isspace() else ""
+    after = plain(parts[position + 2]) if position + 2 < len(parts) and parts[position + 1].isspace() else ""
+    return before, after
+
+
+def is_replaceable(parts: list[str], position: int, language: str) -> bool:
+    """Whether the word at `position` carries meaning of its own: no function word, name or part of a set phrase."""
+    written = parts[position]
+    word = plain(written)
+    if not is_content_word(word, language):
+        return False
+    before, after = neighbours(parts, position)
+    capitalised = not written.islower() and not written.isupper()
+    if capitalised and (not starts_sentence(parts, position) or (after and parts[position + 2].istitle())):
+        return False
+    phrases = lexicon(language).set_phrases
+    return all(
+        f"{before} {form}" not in phrases and f"{form} {after}" not in phrases for form in (word, lemma(word, language))
+    )
+
+
+def synonyms_at(parts: list[str], position: int, language: str) -> list[str]:
+    """What may replace the word at `position` of `split_words`, in that word's letter case."""
+    before, _ = neighbours(parts, position)
+    word = plain(parts[position])
+    found = _synonyms(word, language, before in DETERMINERS[language])
+    if not found or not is_replaceable(parts, position, language):
+        return []
+    if language == "en" and before in ("a", "an"):
+        found = tuple(form for form in found if (form[0] in "aeiou") == (before == "an"))
+    return [styled_like(parts[position], form) for form in found]
