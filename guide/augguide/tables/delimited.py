@@ -1,0 +1,102 @@
+"""CSV and its kin, and files of one text a line."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import pandas as pd
+
+from augguide.tables.decoding import lines_of, not_text
+from augguide.tables.dialect import Dialect, sniff
+from augguide.tables.grid import table_of
+from augguide.tables.header import find_header, names_a_text
+from augguide.tables.names import ASIDE, LABEL, TEXT, fold
+from augguide.tables.records import Record, Splitter
+from augguide.tables.source import extension_of
+from augguide.tables.table import Request, Table, batches, first_page, no_rows
+
+SAMPLE_LINES = 500
+SAMPLE_CHARACTERS = 500_000
+_SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
+
+
+def read_delimited(text: io.TextIOWrapper, request: Request) -> Table:
+    lines = lines_of(text, request.name)
+    sample = _sample(lines)
+    start = 1
+    if sample and _SEPARATOR_HINT.fullmatch(sample[0]):  # Excel's own first line
+        sample, start = sample[1:], 2
+    joined = "".join(sample)
+    if not joined.strip():
+        raise no_rows(request.name)
+    if joined.count("\0") > len(joined) / 4:
+        raise not_text(request.name)
+    dialect = sniff(joined)
+    splitter = Splitter(dialect, request.name, sample)
+    rows = [cells for _, cells in splitter.records(sample) if "".join(cells).strip()]
+    if dialect.separator and rows and _is_table(rows, dialect, request):
+        return table_of(splitter.records(chain(sample, lines), start), request, "line", dialect.separator)
+    return _one_column(sample, lines, start, request)
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    sample, size = [], 0
+    for line in islice(lines, SAMPLE_LINES):
+        sample.append(line)
+        size += len(line)
+        if size > SAMPLE_CHARACTERS:
+            break
+    return sample
+
+
+def _is_table(rows: list[list[str]], dialect: Dialect, request: Request) -> bool:
+    """Whether the separator parts columns, rather than being the punctuation of one text a line."""
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    at = find_header(rows, request.headers)
+    if at is not None and len(rows[at]) > 1:
+        known = TEXT | LABEL | ASIDE | {fold(name) for name in request.headers}
+        names = sum(fold(cell) in known for cell in rows[at])
+        if names > 1 or (names and not dialect.spaced and not _is_header(rows[0], request)):
+            return True
+    if width == 1 or _is_header(rows[0], request):
+        return False
+    if request.labelled:
+        return True
+    if count < 0.9 * len(rows):
+        return False
+    if dialect.separator == "\t":
+        return True
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    is_punctuation = dialect.spaced or all(
+        sum(cell.startswith(" ") for cell in column) > len(column) / 2 for column in columns[1:]
+    )
+    has_short_column = any(all(len(cell.split()) <= 3 for cell in column) for column in columns)
+    return not is_punctuation and len(rows) > 1 and (has_short_column or _is_csv(request))
+
+
+def _is_csv(request: Request) -> bool:
+    return extension_of(request.name) in (".csv", ".tsv")
+
+
+def _is_header(cells: list[str], request: Request) -> bool:
+    name = cells[0].strip()
+    return len(cells) == 1 and (names_a_text(name) or fold(name) in map(fold, request.headers))
+
+
+def _one_column(sample: list[str], rest: Iterator[str], start: int, request: Request) -> Table:
+    """Every line is a row, blank or not. Quotes wrap cells in a CSV, and are the text's own elsewhere."""
+    splitter = Splitter(Dialect(), request.name)
+    _, top = next(splitter.records(sample))
+    header = _is_header(top, request)
+    lines = chain(sample, rest)
+    records: Iterator[Record] = ((at, [line.rstrip("\r\n")]) for at, line in enumerate(lines, start))
+    if header or _is_csv(request):
+        records = islice(splitter.records(lines, start), int(header), None)
+    name = top[0].strip() if header else "column_1"
+    pages = (
+        pd.DataFrame({name: [cells[0] for _, cells in batch]}, [line for line, _ in batch], dtype="str")
+        for batch in batches(records)
+    )
+    return Table(first_page(pages, request.name), pages, "line", header)

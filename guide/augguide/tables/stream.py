@@ -1,0 +1,62 @@
+"""Texts that need no label, a chunk at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from augguide.progress import notices
+from augguide.tables import limits
+from augguide.tables.cells import column_texts
+from augguide.tables.columns import Columns, headerless_names
+from augguide.tables.formats import open_table
+from augguide.tables.source import Source, name_of
+from augguide.tables.table import Request
+
+
+@dataclass(frozen=True)
+class Chunk:
+    table: pd.DataFrame
+    """The rows with all their columns, indexed from 0."""
+    texts: list[str]
+    """One a row, empty where the row has none."""
+    text_column: str
+
+
+def stream_texts(
+    source: Source,
+    *,
+    text: str | int | None = None,
+    sheet: str | None = None,
+    prefer: str | None = None,
+    chunk_rows: int = 5000,
+) -> Iterator[Chunk]:
+    """Every data row of a table, or every line of a text file, in order and `chunk_rows` at most at a time.
+
+    `prefer` is the training file's text header, which is taken if this file has it.
+    """
+    name = name_of(source)
+    headers = tuple(h for h in (text, prefer) if isinstance(h, str) and not h.isdecimal())
+    with open_table(source, Request(name, False, headers, sheet)) as table:
+        columns = Columns(table.first, name, table.header)
+        preferred = columns.find(prefer) if prefer and table.header else []
+        column = columns.chosen(text, "text") or next(iter(preferred), None) or columns.text()
+        for note in [_taken(columns, column), *table.remarks]:
+            notices.info("%s", note)
+        names = columns.names if table.header else headerless_names(columns.names, column)
+        column = names[columns.names.index(column)]
+        for page in table.pages():
+            for start in range(0, len(page), chunk_rows):
+                rows = page.iloc[start : start + chunk_rows].set_axis(names, axis=1)
+                texts = column_texts(rows[column])
+                if len(longest := max(texts, key=len)) > limits.MAX_TEXT_CHARACTERS:
+                    raise limits.text_too_long(name, f"{table.unit} {rows.index[texts.index(longest)]:,}")
+                yield Chunk(rows.reset_index(drop=True), texts, column)
+
+
+def _taken(columns: Columns, column: str) -> str:
+    if columns.header:
+        return f"Reading the texts of {columns.file} from '{column}'."
+    if len(columns.names) == 1:
+        return f"Reading {columns.file} as one text a line, with no header."
+    return f"Reading the texts of {columns.file} from column {columns.names.index(column) + 1}; it has no header."

@@ -1,0 +1,53 @@
+"""What every format is read into."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import TypeVar
+
+import pandas as pd
+
+from augguide.errors import AugguideError
+
+PAGE_ROWS = 5_000
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the caller is after, which helps to tell a header from a row and one sheet from another."""
+
+    name: str
+    labelled: bool
+    headers: tuple[str, ...] = ()
+    sheet: str | None = None
+
+
+@dataclass
+class Table:
+    """Data rows in pages. A page's index holds each row's number as the user's editor shows it."""
+
+    first: pd.DataFrame
+    rest: Iterator[pd.DataFrame]
+    unit: str
+    header: bool = True
+    remarks: list[str] = field(default_factory=list)
+
+    def pages(self) -> Iterator[pd.DataFrame]:
+        return chain([self.first], self.rest)
+
+
+def batches(items: Iterator[Item]) -> Iterator[list[Item]]:
+    while batch := list(islice(items, PAGE_ROWS)):
+        yield batch
+
+
+def first_page(pages: Iterator[pd.DataFrame], name: str) -> pd.DataFrame:
+    page = next(pages, None)
+    if page is None or page.empty:
+        raise no_rows(name)
+    return page
+
+
+def no_rows(name: str) -> AugguideError:
+    return AugguideError(f"{name} is empty: it has no data rows. Give a table with one text a row.")

@@ -1,0 +1,122 @@
+"""Excel and OpenDocument workbooks, and which of their sheets holds the texts."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from augguide.errors import AugguideError
+from augguide.tables import limits
+from augguide.tables.columns import Columns
+from augguide.tables.grid import Record, table_of
+from augguide.tables.names import fold, listing
+from augguide.tables.table import Request, Table, no_rows
+
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*><[vif]')
+SMALL_SHEET_ROWS = 10
+
+
+def read_workbook(stream: BinaryIO, request: Request) -> Table:
+    try:
+        if zipfile.is_zipfile(stream):
+            _check_size(zipfile.ZipFile(stream), request.name)
+        stream.seek(0)
+        return _chosen_sheet(CalamineWorkbook.from_filelike(stream), request)
+    except PasswordError:
+        raise AugguideError(f"{request.name} is protected by a password. Save a copy without it.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
+        raise AugguideError(
+            f"{request.name} is a damaged workbook or another kind of archive. "
+            "Unpack it, or save it again as .xlsx or CSV."
+        ) from None
+
+
+def _check_size(archive: zipfile.ZipFile, name: str) -> None:
+    limits.check_size(name, sum(member.file_size for member in archive.infolist()))
+    # A sheet is loaded as a full rectangle, so a single far cell can ask for more memory than there is.
+    for member in archive.namelist():
+        if not member.startswith("xl/worksheets/"):
+            continue
+        rows, letters = 0, {b"A"}
+        with archive.open(member) as sheet:
+            block = b""
+            while more := sheet.read(1 << 20):
+                block = block[-200:] + more
+                if cells := _FILLED_CELL.findall(block):
+                    rows = max(rows, int(cells[-1][1]))
+                    letters.update(column for column, _ in cells)
+        last = max(letters, key=lambda column: (len(column), column))
+        columns = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
+        if rows * columns > limits.MAX_SHEET_CELLS:
+            raise AugguideError(
+                f"A sheet of {name} reaches column {last.decode()} and row {rows:,}, over the limit of "
+                f"{limits.MAX_SHEET_CELLS:,} cells. Delete the cells outside the table, or save it as CSV."
+            )
+
+
+def _chosen_sheet(book: CalamineWorkbook, request: Request) -> Table:
+    if request.sheet is not None:
+        return _table(book, _named(book.sheet_names, request), request)
+    sheets = [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    ]
+    if len(sheets) == 1:
+        return _table(book, sheets[0], request)
+    tables: dict[str, Table] = {}
+    for sheet in sheets:
+        try:
+            tables[sheet] = _table(book, sheet, request)
+        except AugguideError:  # no rows
+            continue
+    if not tables:
+        raise no_rows(request.name)
+    fits = {sheet: _fit(table, request) for sheet, table in tables.items()}
+    best = [sheet for sheet, fit in fits.items() if fit == max(fits.values())]
+    if len(best) > 1:
+        raise AugguideError(
+            f"Several sheets of {request.name} could hold the texts: {listing(best)}. Choose one with --sheet."
+        )
+    table = tables.pop(best[0])
+    if tables:
+        table.remarks.append(f"Took the sheet '{best[0]}', not {listing(tables)}; --sheet chooses another.")
+    return table
+
+
+def _named(sheets: list[str], request: Request) -> str:
+    wanted = str(request.sheet)
+    found = [sheet for sheet in sheets if sheet == wanted] or [s for s in sheets if fold(s) == fold(wanted)]
+    if found:
+        return found[0]
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(sheets):
+        return sheets[int(wanted) - 1]
+    raise AugguideError(f"{request.name} has no sheet '{wanted}'. Give --sheet one of: {listing(sheets)}.")
+
+
+def _fit(table: Table, request: Request) -> tuple[bool, bool]:
+    """Whether the sheet has the columns that are needed, and is more than a few lines of notes."""
+    columns = Columns(table.first, request.name, table.header)
+    texts = columns.text_candidates()
+    has_columns = bool(texts) and (not request.labelled or bool(columns.label_candidates(texts[0])))
+    return has_columns, len(table.first) >= SMALL_SHEET_ROWS or columns.has_named_text(request.headers)
+
+
+def _table(book: CalamineWorkbook, sheet: str, request: Request) -> Table:
+    return table_of(_records(book, sheet), request, "row")
+
+
+def _records(book: CalamineWorkbook, name: str) -> Iterator[Record]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    if sheet.start is not None:
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            yield number, [_cell(cell) for cell in row]
+
+
+def _cell(cell: Any) -> Any:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**63:
+        return int(cell)
+    return None if cell == "" else cell
