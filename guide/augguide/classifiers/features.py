@@ -1,0 +1,83 @@
+"""Blocks of features that are fitted on training texts: n-grams and sentence vectors."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
+
+from augguide.classifiers.base import Learnt
+from augguide.neural.encoder import encode, encoder_engine
+
+Unit = Literal["word", "char_wb"]
+_MOST_TERMS = 200_000
+
+
+def _counter(unit: Unit, lengths: tuple[int, int], **options: Any) -> CountVectorizer:
+    # scikit-learn's own pattern drops emoji, punctuation and one-letter words.
+    pattern = r"\w+|[^\w\s]" if unit == "word" else None
+    return CountVectorizer(analyzer=unit, ngram_range=lengths, token_pattern=pattern, dtype=float, **options)
+
+
+class Terms(Learnt):
+    """Lower-cased n-grams of words or of characters: sublinear TF-IDF, or counts where `idf` is None."""
+
+    kind: Literal["terms"] = "terms"
+    unit: Unit
+    lengths: tuple[int, int]
+    names: list[str]
+    idf: np.ndarray | None
+
+    @classmethod
+    def fit(
+        cls, texts: Sequence[str], unit: Unit, lengths: tuple[int, int], *, tfidf: bool = True
+    ) -> tuple[Self, sparse.csr_matrix]:
+        counter = _counter(unit, lengths, max_features=_MOST_TERMS)
+        # An inner fold may have only blank texts, and a vocabulary cannot be empty.
+        counts = counter.fit_transform(texts if any(map(str.strip, texts)) else ["_"] * len(texts))
+        idf = np.log((1 + len(texts)) / (1 + counts.getnnz(axis=0))) + 1 if tfidf else None
+        terms = cls(unit=unit, lengths=lengths, names=counter.get_feature_names_out().tolist(), idf=idf)
+        return terms, terms._weigh(counts)
+
+    @cached_property
+    def counter(self) -> CountVectorizer:
+        return _counter(self.unit, self.lengths, vocabulary=self.names)
+
+    def transform(self, texts: Sequence[str]) -> sparse.csr_matrix:
+        return self._weigh(self.counter.transform(texts))
+
+    def _weigh(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
+        if self.idf is None:
+            return counts
+        counts.data = (1 + np.log(counts.data)) * self.idf[counts.indices]
+        return normalize(counts, copy=False)
+
+
+class Vectors(Learnt):
+    """Vectors from an encoder's upper layers, as directions from the training texts' mean."""
+
+    kind: Literal["vectors"] = "vectors"
+    encoder: str
+    centre: np.ndarray
+    length: float
+
+    @classmethod
+    def fit(cls, texts: Sequence[str], encoder: str, length: float = 1.0) -> tuple[Self, np.ndarray]:
+        # A saved model must find its encoder from any working folder.
+        encoder = str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
+        raw = encode(texts, encoder, layers="upper")
+        vectors = cls(encoder=encoder, centre=raw.mean(axis=0, dtype=float), length=length)
+        return vectors, vectors._centred(raw)
+
+    def transform(self, texts: Sequence[str]) -> np.ndarray:
+        return self._centred(encode(texts, self.encoder, layers="upper"))
+
+    def engines(self) -> list[str]:
+        return [encoder_engine(self.encoder)]
+
+    def _centred(self, raw: np.ndarray) -> np.ndarray:
+        return np.asarray(self.length * normalize(raw - self.centre))

@@ -1,0 +1,1 @@
+"""Pretrained models: loading them, and turning texts into vectors. torch loads only when one has to run."""

@@ -1,0 +1,60 @@
+"""The file that marks a folder as a saved model: its format, and its files' checksums."""
+
+import hashlib
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from augguide.errors import AugguideError
+
+FORMAT = 1
+MANIFEST, CARD, STRUCTURE, ARRAYS = "augguide-model.json", "card.json", "model.json", "arrays.safetensors"
+_CHECKED = (CARD, STRUCTURE, ARRAYS)
+
+
+class _Versioned(BaseModel):
+    """The one field that every format keeps."""
+
+    format: int
+
+
+class _Manifest(_Versioned):
+    sha256: dict[str, str]
+
+
+def _damaged(folder: Path, problem: str) -> AugguideError:
+    return AugguideError(f"The model in {folder} is damaged: {problem}. Copy it again, or train it again.")
+
+
+def write_manifest(folder: Path) -> None:
+    manifest = _Manifest(format=FORMAT, sha256={name: _checksum(folder / name) for name in _CHECKED})
+    (folder / MANIFEST).write_bytes(manifest.model_dump_json(indent=2).encode() + b"\n")
+
+
+def check_folder(folder: Path) -> None:
+    """Raise unless the folder is whole, and of a format that this release reads."""
+    for name in (MANIFEST, *_CHECKED):
+        if not (folder / name).is_file():
+            raise _damaged(folder, f"{name} is missing")
+        if name == MANIFEST:
+            checksums = _read_manifest(folder).sha256
+        elif _checksum(folder / name) != checksums.get(name):
+            raise _damaged(folder, f"{name} does not match its checksum")
+
+
+def _read_manifest(folder: Path) -> _Manifest:
+    content = (folder / MANIFEST).read_bytes()
+    try:
+        if (found := _Versioned.model_validate_json(content).format) > FORMAT:
+            raise AugguideError(
+                f"The model in {folder} has format {found}, and this release reads up to {FORMAT}. "
+                "Upgrade augguide."
+            )
+        return _Manifest.model_validate_json(content)
+    except ValidationError as error:
+        raise _damaged(folder, f"{MANIFEST} cannot be understood") from error
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
