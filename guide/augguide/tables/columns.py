@@ -123,7 +123,7 @@ class Columns:
         likely = [c.name for c in main if c.has_classes or (fold(c.name) in LABEL and c.distinct > 1)]
         named = [name for name in self.names if fold(name) in LABEL and name != text]
         constant = [column.name for column in main if column.distinct == 1]
-        unnumbered = [c.name for c in main if c.is_prose or len(c.values) < 4]
+        unnumbered = [c.name for c in main if len(c.values) < 4 or not all(map(FIGURE.fullmatch, c.values))]
         return likely or named or constant or unnumbered
 
     def _only(self, candidates: list[str], role: str) -> str:

@@ -45,10 +45,22 @@ def lines_of(text: io.TextIOWrapper, name: str) -> Iterator[str]:
             if len(line) == limits.MAX_ROW_CHARACTERS:
                 raise limits.text_too_long(name, f"line {number:,}")
             yield line
-    except UnicodeError:
-        raise AugguideError(
-            f"{name} changes encoding or is damaged after line {number:,}. Save all of it as UTF-8."
-        ) from None
+    except UnicodeError as error:
+        raise _damaged(name, error) from None
+
+
+def characters(text: io.TextIOWrapper, count: int, name: str) -> str:
+    try:
+        return text.read(count)
+    except UnicodeError as error:
+        raise _damaged(name, error) from None
+
+
+def _damaged(name: str, error: UnicodeError) -> AugguideError:
+    near = ""
+    if isinstance(error, UnicodeDecodeError):
+        near = f" after {error.object[: error.start][-40:].decode(error.encoding, 'ignore')!r}"
+    return AugguideError(f"{name} changes encoding or is damaged{near}. Save all of it as UTF-8.")
 
 
 def not_text(name: str) -> AugguideError:

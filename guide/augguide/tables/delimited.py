@@ -12,13 +12,14 @@ from augguide.tables.decoding import lines_of, not_text
 from augguide.tables.dialect import Dialect, sniff
 from augguide.tables.grid import table_of
 from augguide.tables.header import find_header, names_a_text
-from augguide.tables.names import ASIDE, LABEL, TEXT, fold
+from augguide.tables.names import KNOWN, fold
 from augguide.tables.records import Record, Splitter
 from augguide.tables.source import extension_of
 from augguide.tables.table import Request, Table, batches, first_page, no_rows
 
 SAMPLE_LINES = 500
 SAMPLE_CHARACTERS = 500_000
+_WORD = re.compile(r"\w+")
 _SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
 
 
@@ -35,18 +36,20 @@ def read_delimited(text: io.TextIOWrapper, request: Request) -> Table:
         raise not_text(request.name)
     dialect = sniff(joined)
     splitter = Splitter(dialect, request.name, sample)
-    rows = [cells for _, cells in splitter.records(sample) if "".join(cells).strip()]
+    rows = [cells for _, cells in splitter.records(sample) if "".join(cells).strip()][:SAMPLE_LINES]
     if dialect.separator and rows and _is_table(rows, dialect, request):
         return table_of(splitter.records(chain(sample, lines), start), request, "line", dialect.separator)
     return _one_column(sample, lines, start, request)
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
-    sample, size = [], 0
-    for line in islice(lines, SAMPLE_LINES):
+    """The first lines, up to the end of a quoted cell if they stop inside one."""
+    sample, size, quotes = [], 0, 0
+    for line in lines:
         sample.append(line)
         size += len(line)
-        if size > SAMPLE_CHARACTERS:
+        quotes += line.count('"')
+        if size > SAMPLE_CHARACTERS or (len(sample) >= SAMPLE_LINES and quotes % 2 == 0):
             break
     return sample
 
@@ -54,9 +57,9 @@ def _sample(lines: Iterator[str]) -> list[str]:
 def _is_table(rows: list[list[str]], dialect: Dialect, request: Request) -> bool:
     """Whether the separator parts columns, rather than being the punctuation of one text a line."""
     width, count = Counter(map(len, rows)).most_common(1)[0]
-    at = find_header(rows, request.headers)
-    if at is not None and len(rows[at]) > 1:
-        known = TEXT | LABEL | ASIDE | {fold(name) for name in request.headers}
+    at = find_header(rows, request)
+    if at is not None and len(rows[at]) > 1 and (len(rows[at]) == width or max(map(len, rows[at])) < 25):
+        known = KNOWN | {fold(name) for name in request.headers}
         names = sum(fold(cell) in known for cell in rows[at])
         if names > 1 or (names and not dialect.spaced and not _is_header(rows[0], request)):
             return True
@@ -72,8 +75,8 @@ def _is_table(rows: list[list[str]], dialect: Dialect, request: Request) -> bool
     is_punctuation = dialect.spaced or all(
         sum(cell.startswith(" ") for cell in column) > len(column) / 2 for column in columns[1:]
     )
-    has_short_column = any(all(len(cell.split()) <= 3 for cell in column) for column in columns)
-    return not is_punctuation and len(rows) > 1 and (has_short_column or _is_csv(request))
+    has_codes = any(" " not in "".join(column) or len(set(column)) <= len(column) / 2 for column in columns)
+    return not is_punctuation and len(rows) > 1 and (has_codes or _is_csv(request))
 
 
 def _is_csv(request: Request) -> bool:
@@ -85,11 +88,17 @@ def _is_header(cells: list[str], request: Request) -> bool:
     return len(cells) == 1 and (names_a_text(name) or fold(name) in map(fold, request.headers))
 
 
+def _is_lone_word(top: str, lines: list[str]) -> bool:
+    """Whether the first line is an identifier, or the only single word among many lines."""
+    is_alone = len(lines) >= 20 and not any(_WORD.fullmatch(line.strip('"\r\n ')) for line in lines)
+    return bool(_WORD.fullmatch(top)) and (is_alone or "_" in top)
+
+
 def _one_column(sample: list[str], rest: Iterator[str], start: int, request: Request) -> Table:
     """Every line is a row, blank or not. Quotes wrap cells in a CSV, and are the text's own elsewhere."""
     splitter = Splitter(Dialect(), request.name)
     _, top = next(splitter.records(sample))
-    header = _is_header(top, request)
+    header = _is_header(top, request) or (_is_csv(request) and _is_lone_word(top[0], sample[1:]))
     lines = chain(sample, rest)
     records: Iterator[Record] = ((at, [line.rstrip("\r\n")]) for at, line in enumerate(lines, start))
     if header or _is_csv(request):

@@ -1,4 +1,4 @@
-"""How a text file separates and quotes its cells."""
+"""How a text file separates its cells."""
 
 import re
 from dataclasses import dataclass
@@ -8,8 +8,10 @@ import clevercsv
 SEPARATORS = "\t;|,"
 SNIFFED_LINES = 100
 SNIFFED_CHARACTERS = 20_000
-_QUOTED_CELL = re.compile(r'(?<![^\t;|,\r\n]) ?"(?:[^"]++|"")*+"(?![^\t;|,\r\n])')
-_PROSE = re.compile(r"[^\t;|,\r\n\"'\\]{12,}")
+_QUOTED_CELL = re.compile(
+    r"""(?<![^\t;|,\r\n]) ?(?:"(?:[^"]++|"")*+"|"(?:[^"\\\r\n]++|\\.)*+"|'[^'\r\n]*+')(?![^\t;|,\r\n])"""
+)
+_CONTENT = re.compile(r"[^\t;|, ][^\t;|,]*")
 
 
 @dataclass(frozen=True)
@@ -17,31 +19,34 @@ class Dialect:
     separator: str = ""
     """Empty where a line is one cell."""
     quotes: str = '"'
-    backslash: bool = False
-    """Whether a quote inside a cell may be escaped with a backslash."""
     spaced: bool = False
     """Whether every separator is followed by a space, which is then no part of the cell."""
 
 
 def sniff(sample: str) -> Dialect:
-    lines = _outline(sample)
-    outline = "\n".join(lines)[:SNIFFED_CHARACTERS]
-    found = clevercsv.Sniffer().sniff(outline, delimiters=SEPARATORS)
+    outline = _outline(sample)
+    found = clevercsv.Sniffer().sniff(outline.replace("q", "x"), delimiters=SEPARATORS)
     if found is None or not found.delimiter:
         return Dialect()
     separator = re.escape(found.delimiter)
-    # An apostrophe is ordinary in a text, and a quote only where most rows are wrapped in it.
-    wrapped = len(re.findall(rf"(?m)(?:^|{separator})'.*'(?:$|{separator})", outline))
-    return Dialect(
-        found.delimiter,
-        quotes="\"'" if found.quotechar == "'" and wrapped > outline.count("\n") / 2 else '"',
-        backslash=found.escapechar == "\\",
-        spaced=not re.search(rf"{separator}[^ \n]", outline),
+    # Apostrophes are part of the text, unless they are what keeps a separator inside a cell.
+    guarding = re.search(
+        rf"""(?m)(?:^|{separator})'[^'"\r\n{separator}]*{separator}[^'"\r\n]*'(?:\r?$|{separator})""",
+        _QUOTED_CELL.sub(lambda cell: cell[0] if cell[0][-1] == "'" else "", sample),
     )
+    spaced = f"{found.delimiter} " in outline and not re.search(f"{separator}x", outline)
+    return Dialect(found.delimiter, "\"'" if guarding else '"', spaced)
 
 
-def _outline(sample: str) -> list[str]:
-    """The first lines with their prose shortened, so that long texts neither slow nor sway the sniffer."""
-    masked = _QUOTED_CELL.sub(lambda cell: ' "x"' if cell[0][0] == " " else '"x"', sample.replace("\0", ""))
-    lines = [line for line in re.split(r"[\r\n]+", masked) if line.strip()][:SNIFFED_LINES]
-    return [_PROSE.sub(lambda prose: " x" if prose[0][0] == " " else "x", line) for line in lines]
+def _outline(sample: str) -> str:
+    """The first lines' separators, with `q` for a quoted cell and `x` for other content.
+
+    Long texts would slow the sniffer, and their punctuation would sway it.
+    """
+    lines = [line for line in re.split(r"[\r\n]+", _QUOTED_CELL.sub("\1", sample)) if line.strip()]
+    lines = [
+        _CONTENT.sub(lambda cell: "q" if cell[0] == "\1" else "x", line) for line in lines[:SNIFFED_LINES]
+    ]
+    if sum(bool(re.search(r"\t|[;|]\w", line)) for line in lines) > len(lines) * 0.7:
+        lines = [re.sub(r", +x", "", line) for line in lines]
+    return "\n".join(lines)[:SNIFFED_CHARACTERS]

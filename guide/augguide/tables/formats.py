@@ -9,13 +9,14 @@ import pandas as pd
 
 from augguide.errors import AugguideError
 from augguide.tables.cells import cell_text
-from augguide.tables.decoding import decoded, lines_of
+from augguide.tables.decoding import characters, decoded
 from augguide.tables.jsonlines import read_jsonlines
 from augguide.tables.names import column_names
 from augguide.tables.source import Source, extension_of, opened
 from augguide.tables.table import Request, Table, first_page
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON = (".json", ".jsonl", ".ndjson")
 _JSON_START = re.compile(r'\s*\[?\s*\{\s*"[^"]*"\s*:')
 
 
@@ -44,8 +45,7 @@ def _read(stream: BinaryIO, request: Request) -> Table:
 
         return read_parquet(stream, request)
     text = decoded(stream, request.name)
-    top = next((line for line in lines_of(text, request.name) if line.strip()), "")
-    if _JSON_START.match(top) or (extension_of(request.name) in (".json", ".jsonl", ".ndjson") and top):
+    if _JSON_START.match(characters(text, 1_000, request.name)) or extension_of(request.name) in _JSON:
         return read_jsonlines(text, request)
     from augguide.tables.delimited import read_delimited
 

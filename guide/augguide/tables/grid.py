@@ -20,27 +20,30 @@ HEADER_SAMPLE_ROWS = 1_000
 
 def table_of(records: Iterator[Record], request: Request, unit: str, separator: str | None = None) -> Table:
     """`separator` is given for a text file, whose cells are all strings."""
-    records = _with_content(records, request.name)
+    records = _with_content(records, request.name, is_sheet=separator is None)
     head = list(islice(records, PAGE_ROWS))
     if not head:
         raise no_rows(request.name)
     sample = [[cell_text(cell) for cell in cells] for _, cells in head[:HEADER_SAMPLE_ROWS]]
-    at = find_header(sample, request.headers)
+    at = find_header(sample, request)
     header = None if at is None else sample[at]
     remarks = [f"Took {unit} {head[at][0]} as the header, and ignored what is above it."] if at else []
     body = head if at is None else head[at + 1 :]
     layout = _Layout(header, [cells for _, cells in body], separator, f"{request.name}, {unit}", remarks)
     pages = map(layout.page, batches(record for record in chain(body, records) if record[1] != header))
-    return Table(first_page(pages, request.name), pages, unit, header is not None, remarks)
+    unnamed = [name for name, given in zip(layout.names, layout.headers, strict=True) if not given]
+    return Table(first_page(pages, request.name), pages, unit, header is not None, remarks, unnamed)
 
 
-def _with_content(records: Iterator[Record], name: str) -> Iterator[Record]:
+def _with_content(records: Iterator[Record], name: str, is_sheet: bool) -> Iterator[Record]:
+    """An empty row is no data row, except within a sheet of one column, where it is an empty text."""
+    keeps_empty = False
     for record in records:
-        limits.check_columns(name, len(record[1]))
-        for cell in record[1]:
-            if _has_content(cell):
-                yield record
-                break
+        cells = record[1]
+        limits.check_columns(name, len(cells))
+        if keeps_empty or any(map(_has_content, cells)):
+            keeps_empty = is_sheet and len(cells) == 1
+            yield record
 
 
 def _has_content(cell: Any) -> bool:
@@ -65,14 +68,15 @@ class _Layout:
             # R leaves its column of row numbers out of the header.
             names.insert(0 if all(_has_content(row[-1]) for row in body) else len(names), "")
         self.width = len(names) or usual
-        self.names = names or [""] * usual
+        self.headers = names or [""] * usual
+        self.names = column_names(self.headers)
         self.regular = [row for row in body if len(row) == self.width]
         self.values: list[set[str]] = []
         self.spaces: list[int] = []
 
     def page(self, records: Sequence[Record]) -> pd.DataFrame:
         rows = [cells if len(cells) == self.width else self._fitted(line, cells) for line, cells in records]
-        columns = zip(column_names(self.names), zip(*rows, strict=True), strict=True)
+        columns = zip(self.names, zip(*rows, strict=True), strict=True)
         page = pd.DataFrame({name: typed_column(cells) for name, cells in columns})
         return page.set_axis([line for line, _ in records])
 

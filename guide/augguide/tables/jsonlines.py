@@ -1,4 +1,4 @@
-"""JSON Lines: one object a line."""
+"""JSON Lines, or any other run of JSON objects."""
 
 import io
 import json
@@ -11,10 +11,11 @@ import pandas as pd
 from augguide.errors import AugguideError
 from augguide.tables import limits
 from augguide.tables.cells import to_json, typed_column
-from augguide.tables.decoding import lines_of
+from augguide.tables.decoding import characters
 from augguide.tables.table import Request, Table, batches, first_page
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]+")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -28,19 +29,40 @@ def read_jsonlines(text: io.TextIOWrapper, request: Request) -> Table:
 
 
 def _objects(text: io.TextIOWrapper, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(lines_of(text, name), 1):
-        if line.isspace():
+    """Each object and its line, whether they come one a line, indented or in an array."""
+    text.seek(0)
+    buffer, at, line = "", 0, 1
+    while True:
+        if len(buffer) - at < limits.MAX_ROW_CHARACTERS:
+            buffer, at = buffer[at:] + characters(text, 2 * limits.MAX_ROW_CHARACTERS, name), 0
+        gap = _BETWEEN_OBJECTS.match(buffer, at)
+        if gap:
+            line, at = line + _line_ends(gap[0]), gap.end()
             continue
+        if at == len(buffer):
+            return
         try:
-            row = _DECODER.decode(line.lstrip("\ufeff"))
+            row, end = _DECODER.raw_decode(buffer, at)
         except (ValueError, RecursionError):
             row = None
         if not isinstance(row, dict):
-            raise AugguideError(
-                f"{name}, line {number:,} is not a complete JSON object: {line.strip()[:40]!r}. "
-                'JSON Lines holds one object a line, such as {"text": "...", "label": "..."}.'
-            )
-        yield number, row
+            raise _not_an_object(buffer[at:], name, line)
+        yield line, row
+        line, at = line + _line_ends(buffer[at:end]), end
+
+
+def _line_ends(text: str) -> int:
+    return text.count("\n") or text.count("\r")
+
+
+def _not_an_object(rest: str, name: str, line: int) -> AugguideError:
+    start = rest.splitlines()[0]
+    if len(start) >= limits.MAX_ROW_CHARACTERS:
+        return limits.text_too_long(name, f"line {line:,}")
+    return AugguideError(
+        f"{name}, line {line:,} does not start a valid JSON object: {start[:40]!r}. "
+        'Give one object a line, such as {"text": "...", "label": "..."}.'
+    )
 
 
 def _page(batch: list[tuple[int, dict[str, Any]]], keys: dict[str, None], name: str) -> pd.DataFrame:

@@ -61,6 +61,6 @@ def doubt_about(counts: Counter[str]) -> str | None:
         return f"measurements, such as {fractions[0]!r}, rather than classes"
     lone = [label for label, count in counts.items() if count == 1]
     is_wordy = sum(len(label.split()) for label in lone) > 4 * len(lone)
-    if len(lone) > rows / 2 and (rows >= 20 or is_wordy or (rows >= 8 and len(lone) == rows)):
+    if len(lone) > rows / 2 and (is_wordy or (rows >= 8 and len(lone) > 0.8 * rows)):
         return f"free text or identifiers, with {len(counts):,} different values in {rows:,} rows"
     return None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_AS_TYPED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("−"): ord("-")}  # full-width too
 # On anything but a Latin letter a mark is no accent: it makes another letter, sign or emoji.
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
@@ -19,7 +19,7 @@ TEXT = SURE_TEXT | _words(
     resenha comment comments comentario comentarios opinion opiniones opiniao message mensaje mensagem content
     contenido conteudo body cuerpo corpo document documento headline titular manchete title titulo noticia
     noticias news post utterance question pregunta pergunta answer response respuesta resposta description
-    descripcion descricao lyrics letra feedback"""
+    descripcion descricao lyrics letra feedback messages mensajes mensagens headlines titulares"""
 )
 SURE_LABEL = _words("label labels etiqueta etiquetas rotulo rotulos class clase classe target")
 LABEL = SURE_LABEL | _words(
@@ -35,10 +35,12 @@ ASIDE = _words(
     confidence"""
 )
 
+KNOWN = TEXT | LABEL | ASIDE
+
 
 def fold(name: str) -> str:
     """The same for names that differ only by case, accents or spacing."""
-    plain = unicodedata.normalize("NFD", name.translate(_FULL_WIDTH).casefold())
+    plain = unicodedata.normalize("NFD", name.translate(_AS_TYPED).casefold())
     return " ".join(_ACCENTS.sub("", plain).split())
 
 

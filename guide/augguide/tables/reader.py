@@ -37,7 +37,8 @@ def read(
     name = name_of(source)
     preferred = (like.reading.text_column, like.reading.label_column) if like else ()
     headers = tuple(h for h in (text, label, *preferred) if isinstance(h, str) and not h.isdecimal())
-    with open_table(source, Request(name, True, headers, sheet)) as table:
+    known = frozenset(like.labels if like else ())
+    with open_table(source, Request(name, True, headers, sheet, known)) as table:
         frame = _whole(table, name)
     marks = find_marks(frame)
     added = added_rows(frame, marks)
@@ -54,7 +55,6 @@ def read(
     if too_long := [at for at in positions if len(texts[at]) > limits.MAX_TEXT_CHARACTERS]:
         raise limits.text_too_long(name, f"{table.unit} {frame.index[too_long[0]]:,}")
 
-    known = set(like.labels) if like else set()
     classes = classes_of(Counter(cells[at] for at in positions), known)
     labels = [classes[cells[at]] for at in positions]
     _check_classes(Counter(labels), columns, text_column, label_column, label is not None, like)
@@ -101,10 +101,7 @@ def _whole(table: Table, name: str) -> pd.DataFrame:
         rows += len(page)
         limits.check_rows(name, rows)
         pages.append(page)
-    frame = pd.concat(pages)
-    unnamed = [name for at, name in enumerate(frame.columns, 1) if name == f"column_{at}"]
-    empty = [name for name in unnamed if not any(map(str.strip, column_texts(frame[name])))]
-    return frame.drop(columns=empty) if table.unit != "position" else frame
+    return table.without_blank_columns(pd.concat(pages))
 
 
 def _text_and_label(
@@ -151,8 +148,8 @@ def _check_classes(
     file, shown = columns.file, columns.shown([label])
     if not counts:
         raise AugguideError(
-            f"No row of {file} has both a text in column {columns.shown([text])} and a label in column {shown}. "
-            "Fill them in, or choose other columns with --text and --label."
+            f"No row of {file} has both a text in column {columns.shown([text])} and a label in "
+            f"column {shown}. Fill them in, or choose other columns with --text and --label."
         )
     if len(counts) > limits.MAX_CLASSES:
         raise _too_many_classes(file, shown)

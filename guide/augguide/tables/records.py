@@ -24,9 +24,9 @@ class Splitter:
             (re.compile(rf"{pad}{quote}((?:[^{quote}]++|{quote * 2})*+){quote}{end}"), quote * 2, quote)
             for quote in dialect.quotes
         ]
-        if dialect.backslash:
-            self.quoted.append((re.compile(rf'{pad}"((?:[^"\\]++|\\.)*+)"{end}', re.DOTALL), '\\"', '"'))
         self.unclosed = re.compile(rf'{pad}"(?:[^"]++|"")*+\Z')
+        backslashed = rf'(?!{self.unclosed.pattern}){pad}"((?:[^"\\]++|\\.)*+)"{end}'
+        self.quoted.append((re.compile(backslashed), '\\"', '"'))
         self.familiar: set[tuple[int, int, str]] = set()
         self.familiar = {mark for _, cells in self.records(sample) for mark in _marks(cells)}
 

@@ -17,6 +17,8 @@ CELL_CHARACTERS = 32_767
 EXACT_INTEGERS = 10**15
 # Every usual separator is quoted, so that no reader takes it for the file's own.
 _NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n]|^[ '\ufeff]""")
+# Two of the format's `_xHHHH_` escapes that share an underscore, which XlsxWriter gets wrong.
+_GARBLED_IN_SHEETS = re.compile(r"_x[\da-fA-F]{4}(_x[\da-fA-F]{4}_|[\0-\x08\x0b-\x1f])")
 
 
 class Sink(Protocol):
@@ -103,7 +105,6 @@ class WorkbookSink:
         options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
         self.book = xlsxwriter.Workbook(path, options)
         self.sheet = self.book.add_worksheet()
-        self.plain = self.book.add_format()
         self.day = self.book.add_format({"num_format": "yyyy-mm-dd"})
         self.moment = self.book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
 
@@ -134,10 +135,9 @@ class WorkbookSink:
             raise self._too_much(
                 f"{CELL_CHARACTERS:,} characters a cell, and row {self.row + 1:,} has {length:,}"
             )
-        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
-            self.sheet.write_rich_string(self.row, column, text[0], self.plain, text[1:])
-        else:
-            self.sheet.write_string(self.row, column, text)
+        if garbled := _GARBLED_IN_SHEETS.search(text):
+            raise self._too_much(f"no {garbled[0]!r}, which row {self.row + 1:,} has")
+        self.sheet.write_string(self.row, column, text)
 
     def _too_much(self, limit: str) -> AugguideError:
         return AugguideError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import pandas as pd
 
@@ -38,14 +39,17 @@ def stream_texts(
     name = name_of(source)
     headers = tuple(h for h in (text, prefer) if isinstance(h, str) and not h.isdecimal())
     with open_table(source, Request(name, False, headers, sheet)) as table:
-        columns = Columns(table.first, name, table.header)
+        head = list(islice(table.pages(), 2))
+        if len(head) == 1:  # only then is a column known to be blank to its end
+            head = [table.without_blank_columns(table.first)]
+        columns = Columns(head[0], name, table.header)
         preferred = columns.find(prefer) if prefer and table.header else []
         column = columns.chosen(text, "text") or next(iter(preferred), None) or columns.text()
         for note in [_taken(columns, column), *table.remarks]:
             notices.info("%s", note)
         names = columns.names if table.header else headerless_names(columns.names, column)
         column = names[columns.names.index(column)]
-        for page in table.pages():
+        for page in chain(head, table.rest):
             for start in range(0, len(page), chunk_rows):
                 rows = page.iloc[start : start + chunk_rows].set_axis(names, axis=1)
                 texts = column_texts(rows[column])
@@ -59,4 +63,5 @@ def _taken(columns: Columns, column: str) -> str:
         return f"Reading the texts of {columns.file} from '{column}'."
     if len(columns.names) == 1:
         return f"Reading {columns.file} as one text a line, with no header."
-    return f"Reading the texts of {columns.file} from column {columns.names.index(column) + 1}; it has no header."
+    position = columns.names.index(column) + 1
+    return f"Reading the texts of {columns.file} from column {position}; it has no header."

@@ -8,6 +8,7 @@ from typing import TypeVar
 import pandas as pd
 
 from augguide.errors import AugguideError
+from augguide.tables.cells import column_texts
 
 PAGE_ROWS = 5_000
 Item = TypeVar("Item")
@@ -21,6 +22,7 @@ class Request:
     labelled: bool
     headers: tuple[str, ...] = ()
     sheet: str | None = None
+    classes: frozenset[str] = frozenset()
 
 
 @dataclass
@@ -32,9 +34,15 @@ class Table:
     unit: str
     header: bool = True
     remarks: list[str] = field(default_factory=list)
+    unnamed: list[str] = field(default_factory=list)
 
     def pages(self) -> Iterator[pd.DataFrame]:
         return chain([self.first], self.rest)
+
+    def without_blank_columns(self, whole: pd.DataFrame) -> pd.DataFrame:
+        """A file's column with neither a header nor a value is only a spreadsheet's margin."""
+        unnamed = [name for name in self.unnamed if not any(map(str.strip, column_texts(whole[name])))]
+        return whole.drop(columns=unnamed) if len(unnamed) < whole.shape[1] else whole
 
 
 def batches(items: Iterator[Item]) -> Iterator[list[Item]]:

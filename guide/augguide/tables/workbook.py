@@ -12,7 +12,7 @@ from augguide.errors import AugguideError
 from augguide.tables import limits
 from augguide.tables.columns import Columns
 from augguide.tables.grid import Record, table_of
-from augguide.tables.names import fold, listing
+from augguide.tables.names import KNOWN, fold, listing
 from augguide.tables.table import Request, Table, no_rows
 
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*><[vif]')
@@ -79,7 +79,8 @@ def _chosen_sheet(book: CalamineWorkbook, request: Request) -> Table:
     best = [sheet for sheet, fit in fits.items() if fit == max(fits.values())]
     if len(best) > 1:
         raise AugguideError(
-            f"Several sheets of {request.name} could hold the texts: {listing(best)}. Choose one with --sheet."
+            f"Several sheets of {request.name} could hold the texts: {listing(best)}. "
+            "Choose one with --sheet."
         )
     table = tables.pop(best[0])
     if tables:
@@ -110,10 +111,21 @@ def _table(book: CalamineWorkbook, sheet: str, request: Request) -> Table:
 
 
 def _records(book: CalamineWorkbook, name: str) -> Iterator[Record]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    if sheet.start is not None:
-        for number, row in enumerate(sheet.iter_rows(), 1):
-            yield number, [_cell(cell) for cell in row]
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    if sheet.start is None:
+        return
+    # A cell merged downwards, such as one label beside several texts, belongs to each of its rows.
+    merged = sheet.merged_cell_ranges or []
+    spans = {(top, left - sheet.start[1]): bottom for (top, left), (bottom, _) in merged if bottom > top}
+    carried: dict[int, tuple[int, Any]] = {}
+    for at, row in enumerate(sheet.iter_rows()):
+        cells = [_cell(cell) for cell in row]
+        for column, cell in enumerate(cells if spans else ()):
+            if (at, column) in spans and fold(str(cell)) not in KNOWN:
+                carried[column] = spans[at, column], cell
+            elif column in carried and at <= carried[column][0]:
+                cells[column] = carried[column][1]
+        yield at + 1, cells
 
 
 def _cell(cell: Any) -> Any:

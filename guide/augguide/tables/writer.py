@@ -93,9 +93,12 @@ class TableWriter:
         draft = self._draft
         if self.path.suffix.lower() == ".gz":
             draft = draft.with_name("packed")
-            with self._draft.open("rb") as plain, draft.open("wb") as file:
-                with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-                    shutil.copyfileobj(plain, packed)
+            with (
+                self._draft.open("rb") as plain,
+                draft.open("wb") as file,
+                gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed,
+            ):
+                shutil.copyfileobj(plain, packed)
         if self.path.exists():
             shutil.copymode(self.path, draft)
         draft.replace(self.path.resolve())
