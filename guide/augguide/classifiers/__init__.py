@@ -13,6 +13,12 @@ _REGISTRY = {
     "nb": "nb.NaiveBayes",
     "embedding": "embedding.Embedding",
     "fused": "fused.Fused",
+    "cnn": "networks.Cnn",
+    "lstm": "networks.Lstm",
+    "bilstm": "networks.BiLstm",
+    "transformer": "transformer.Transformer",
+    "linguistic": "linguistic.Linguistic",
+    "ensemble": "ensemble.Ensemble",
 }
 NAMES = tuple(_REGISTRY)
 

@@ -1,7 +1,7 @@
 """What every classifier shares. A new one declares its settings as fields and writes `train`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, ClassVar, Self, dataclass_transform
@@ -19,6 +19,7 @@ from augguide.errors import AugguideError, unknown_name
 from augguide.neural.encoder import without_storing
 
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Count = Annotated[int, Field(ge=1)]
 ModelName = Annotated[str, Field(min_length=1)]
 
 _ROWS_A_STEP = 2_000
@@ -94,12 +95,18 @@ class Classifier(_FieldsAreParameters, ClassifierMixin, BaseEstimator, ABC):  # 
         """The scorer and its temperature. A classifier that validates as it trains overrides this."""
         scorer = self.train(rows)
         scores, targets = [np.empty((0, rows.class_count))], []
-        for training, held in inner_folds(rows, sources, self.folds, self.seed) if self.calibrate else ():
+        for training, held in self.held_out_folds(rows, sources) if self.calibrate else ():
             scores.append(self.train(rows.take(training)).scores(rows.take(held).texts))
             targets += rows.targets[held].tolist()
-            if len(targets) >= _ENOUGH_HELD_OUT:
-                break
         return scorer, fit_temperature(np.vstack(scores), np.array(targets, int), self.usual_temperature)
+
+    def held_out_folds(self, rows: Rows, sources: Sources) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Training and held-out positions, fold by fold until enough rows were held out."""
+        seen = 0
+        for training, held in inner_folds(rows, sources, self.folds, self.seed):
+            yield training, held
+            if (seen := seen + len(held)) >= _ENOUGH_HELD_OUT:
+                return
 
     def fit(self, X: Iterable[str], y: Iterable[Any], sources: Sources | None = None) -> Self:
         """`sources` tells real rows (None) from added ones (the positions in X that each was made from)."""

@@ -1,4 +1,4 @@
-"""Blocks of features that are fitted on training texts: n-grams and sentence vectors."""
+"""Blocks of features that are fitted on training texts: n-grams, sentence vectors and linguistic features."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,15 +11,19 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 from augguide.classifiers.base import Learnt
+from augguide.classifiers.style import FEATURES, measure_style
 from augguide.neural.encoder import encode, encoder_engine
+from augguide.text.language import detect_language
 
 Unit = Literal["word", "char_wb"]
+# scikit-learn's own pattern drops emoji, punctuation and one-letter words.
+TOKEN_PATTERN = r"\w+|[^\w\s]"
 _MOST_TERMS = 200_000
+_MOST_DEVIATIONS = 4
 
 
 def _counter(unit: Unit, lengths: tuple[int, int], **options: Any) -> CountVectorizer:
-    # scikit-learn's own pattern drops emoji, punctuation and one-letter words.
-    pattern = r"\w+|[^\w\s]" if unit == "word" else None
+    pattern = TOKEN_PATTERN if unit == "word" else None
     return CountVectorizer(analyzer=unit, ngram_range=lengths, token_pattern=pattern, dtype=float, **options)
 
 
@@ -81,3 +85,32 @@ class Vectors(Learnt):
 
     def _centred(self, raw: np.ndarray) -> np.ndarray:
         return np.asarray(self.length * normalize(raw - self.centre))
+
+
+class Style(Learnt):
+    """Linguistic features, standardised and scaled so that a text's have about length `length`."""
+
+    kind: Literal["style"] = "style"
+    language: str
+    names: list[str]
+    mean: np.ndarray
+    deviation: np.ndarray
+    length: float
+
+    @classmethod
+    def fit(cls, texts: Sequence[str], language: str | None, length: float = 1.0) -> tuple[Self, np.ndarray]:
+        language = language or detect_language(texts)
+        raw = measure_style(texts, language)
+        # A feature that never varied in training has nothing to say of new texts.
+        deviation = np.where(np.ptp(raw, axis=0) > 0, raw.std(axis=0), np.inf)
+        style = cls(
+            language=language, names=list(FEATURES), mean=raw.mean(axis=0), deviation=deviation, length=length
+        )
+        return style, style._standardised(raw)
+
+    def transform(self, texts: Sequence[str]) -> np.ndarray:
+        return self._standardised(measure_style(texts, self.language, self.names))
+
+    def _standardised(self, raw: np.ndarray) -> np.ndarray:
+        deviations = np.clip((raw - self.mean) / self.deviation, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+        return np.asarray(deviations * self.length / np.sqrt(len(self.names)))

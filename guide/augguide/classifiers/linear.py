@@ -8,10 +8,10 @@ from scipy import sparse
 from sklearn.linear_model import RidgeClassifier
 
 from augguide.classifiers.base import Scorer
-from augguide.classifiers.features import Terms, Vectors
+from augguide.classifiers.features import Style, Terms, Vectors
 from augguide.classifiers.rows import Rows
 
-Block = Terms | Vectors
+Block = Terms | Vectors | Style
 Fitted = tuple[Block, Any]
 """A block, and its features of the training texts."""
 

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from augguide.neural import tally
 from augguide.neural.store import VectorStore, digest
 from augguide.progress import report
 
@@ -29,24 +30,12 @@ def encode(texts: Iterable[str], model: str = DEFAULT_ENCODER, *, layers: Layers
     texts = list(texts)
     if not texts:
         return encode([""], model, layers=layers)[:0]
-    identity = _identity(model)
-    store = VectorStore(identity)
+    store = VectorStore(_identity(model))
     keys = {text: digest(text) for text in texts}
     found = store.get(keys.values())
-    missing = sorted((text for text, key in keys.items() if key not in found), key=len)
-    for start in range(0, len(missing), _TEXTS_A_STEP):
-        from augguide.neural.pooling import load_pooler
-
-        report("Encoding texts", start, len(missing))
-        pooler, step = load_pooler(model, identity), missing[start : start + _TEXTS_A_STEP]
-        # New vectors are rounded as stored ones are, so that the cache never changes a result.
-        new = {
-            keys[text]: pair.astype("<f2").tobytes() for text, pair in zip(step, pooler(step), strict=True)
-        }
-        store.put(new if _storing.get() else {}, pooler.engine)
-        found |= new
-    if missing:
-        report("Encoding texts", len(missing), len(missing))
+    with tally.counted(model, texts):
+        if missing := sorted((text for text, key in keys.items() if key not in found), key=len):
+            found |= _compute(missing, model, store)
     pairs = np.frombuffer(b"".join(found[keys[text]] for text in texts), "<f2").reshape(len(texts), 2, -1)
     vectors = pairs[:, get_args(Layers).index(layers)].astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -66,6 +55,23 @@ def without_storing() -> Iterator[None]:
         yield
     finally:
         _storing.reset(token)
+
+
+def _compute(texts: list[str], model: str, store: VectorStore) -> dict[bytes, bytes]:
+    from augguide.neural.pooling import load_pooler
+
+    pooler, computed = load_pooler(model, _identity(model)), {}
+    for start in range(0, len(texts), _TEXTS_A_STEP):
+        report("Encoding texts", start, len(texts))
+        step = texts[start : start + _TEXTS_A_STEP]
+        # New vectors are rounded as stored ones are, so that the cache never changes a result.
+        new = {
+            digest(text): pair.astype("<f2").tobytes() for text, pair in zip(step, pooler(step), strict=True)
+        }
+        store.put(new if _storing.get() else {}, pooler.engine)
+        computed |= new
+    report("Encoding texts", len(texts), len(texts))
+    return computed
 
 
 def _identity(model: str) -> str:

@@ -47,16 +47,20 @@ def seeded(seed: int) -> Iterator[None]:
 
 @contextmanager
 def quiet() -> Iterator[None]:
-    """Silence the load reports and progress bars of transformers inside the block."""
+    """Silence the load reports, progress bars and telemetry of transformers inside the block."""
+    from huggingface_hub import constants
     from transformers.utils import logging
 
     chatter: Any = logging
     verbosity, bars = chatter.get_verbosity(), chatter.is_progress_bar_enabled()
     chatter.set_verbosity_error()
     chatter.disable_progress_bar()
+    # With telemetry on, even a load from the local cache sends a request. The variable is read on import.
+    private, constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_TELEMETRY, True
     try:
         yield
     finally:
+        constants.HF_HUB_DISABLE_TELEMETRY = private
         chatter.set_verbosity(verbosity)
         if bars:
             chatter.enable_progress_bar()

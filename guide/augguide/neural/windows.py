@@ -1,4 +1,4 @@
-"""Texts as windows of tokens, and windows as batches that waste little on padding."""
+"""Texts as windows of tokens that a model can hold."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -10,6 +10,10 @@ from tokenizers import Tokenizer
 from augguide.errors import AugguideError
 
 Window = list[int]
+Texts = Sequence[Sequence[Window]]
+Batch = tuple[list[int], list[Window]]
+"""The positions of some texts, and a window of each."""
+
 _TOKENS_A_BATCH = 1024
 _WIDTH_STEP = 4
 
@@ -17,8 +21,11 @@ _WIDTH_STEP = 4
 def windowed_tokenizer(tokenizer: Any, config: Any, tokens: int) -> Tokenizer:
     """Take over a transformers tokenizer's backend, set to cut texts into windows that the model can hold."""
     backend: Tokenizer | None = getattr(tokenizer, "backend_tokenizer", None)
-    if backend is None:
-        raise AugguideError(f"{tokenizer.name_or_path} has no fast tokenizer. Choose a model that has one.")
+    if backend is None or config.is_encoder_decoder:
+        raise AugguideError(
+            f"{tokenizer.name_or_path} is not a text encoder with a fast tokenizer. "
+            "Choose a model of BERT's kind."
+        )
     # RoBERTa's kind spends two positions on padding.
     positions = getattr(config, "max_position_embeddings", tokens + 2) - 2
     backend.no_padding()
@@ -43,8 +50,8 @@ def pad(windows: Sequence[Window], pad_id: int, device: torch.device) -> dict[st
     }
 
 
-def even_batches(texts: Sequence[Sequence[Window]]) -> Iterator[tuple[list[int], list[Window]]]:
-    """Batches of windows, each with the positions of their texts.
+def even_batches(texts: Texts) -> Iterator[Batch]:
+    """Every window once.
 
     A window's padding depends on its own length alone, so that in bfloat16 too its result does not
     depend on what it is batched with.

@@ -1,0 +1,86 @@
+"""Fine-tuning a pretrained encoder."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from augguide.classifiers.base import Classifier, Count, ModelName, Positive
+from augguide.classifiers.calibration import fit_temperature
+from augguide.classifiers.rows import Rows, Sources, inner_folds
+from augguide.classifiers.tuned import FineTuned
+from augguide.neural.encoder import DEFAULT_ENCODER
+
+PRESETS = {
+    "minilm": DEFAULT_ENCODER,
+    "mpnet": "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+    "beto": "dccuchile/bert-base-spanish-wwm-cased",
+    "bertimbau": "neuralmind/bert-base-portuguese-cased",
+    "mbert": "google-bert/bert-base-multilingual-cased",
+    "xlm-r": "FacebookAI/xlm-roberta-base",
+}
+_MOST_HELD_OUT = 500
+# Narrower models bear larger steps: 3e-5 at BERT's width, 6e-5 at MiniLM's.
+_RATE_TIMES_WIDTH = 3e-5 * 768
+
+
+class Transformer(Classifier):
+    """Any encoder of BERT's kind, fine-tuned on nine tenths of the rows and calibrated on the rest."""
+
+    name = "transformer"
+    version = 1
+    scorer_type = FineTuned
+    usual_temperature = 1.5
+
+    model: ModelName = "minilm"
+    """One of `PRESETS`, a hub name or a folder."""
+    epochs: Positive = 4
+    """Passes over the real rows. Added rows share these steps, unless one pass over them takes more."""
+    min_steps: Count = 100
+    batch_size: Count = 16
+    learning_rate: Positive | None = None
+    frozen_layers: Annotated[int, Field(ge=0)] = 0
+    window: Annotated[int, Field(ge=8)] = 128
+    """The most tokens seen at once."""
+
+    def learn(self, rows: Rows, sources: Sources) -> tuple[FineTuned, float]:
+        training, held = self.hold_out(rows, sources)
+        scorer = self.train(rows.take(training), sum(sources[row] is None for row in training))
+        if not (self.calibrate and len(held)):
+            return scorer, self.usual_temperature
+        check = rows.take(held)
+        return scorer, fit_temperature(scorer.scores(check.texts), check.targets, self.usual_temperature)
+
+    def hold_out(self, rows: Rows, sources: Sources) -> tuple[np.ndarray, np.ndarray]:
+        """Training and held-out positions. A second fit on all rows would double the time."""
+        parts = max(10, sources.count(None) // _MOST_HELD_OUT)
+        return next(inner_folds(rows, sources, parts, self.seed), (np.arange(len(sources)), np.arange(0)))
+
+    def steps(self, rows: int, real_rows: int) -> int:
+        return max(self.min_steps, math.ceil(max(self.epochs * real_rows, rows) / self.batch_size))
+
+    def train(self, rows: Rows, real_rows: int | None = None) -> FineTuned:
+        from torch import nn
+        from transformers import AutoModel
+
+        from augguide.neural.finetuning import Schedule, Tuned, fine_tune
+        from augguide.neural.hub import describe_engine, fast_dtype, load_pretrained, seeded
+        from augguide.neural.windows import split_windows, windowed_tokenizer
+
+        name = PRESETS.get(self.model.lower(), self.model)
+        loaded, encoder = load_pretrained(name, AutoModel, seed=self.seed)
+        tokenizer = windowed_tokenizer(loaded, encoder.config, self.window)
+        width = encoder.config.hidden_size
+        plan = Schedule(
+            steps=self.steps(len(rows.texts), len(rows.texts) if real_rows is None else real_rows),
+            batch_size=self.batch_size,
+            learning_rate=self.learning_rate or _RATE_TIMES_WIDTH / width,
+            frozen_layers=self.frozen_layers,
+            seed=self.seed,
+        )
+        texts = split_windows(tokenizer, rows.texts)
+        with seeded(self.seed):
+            network = Tuned(encoder, nn.Linear(width, rows.class_count), loaded.pad_token_id or 0)
+            fine_tune(network, texts, rows.targets, rows.weights(self.class_weights), plan)
+        return FineTuned.of(network, tokenizer, describe_engine(name, fast_dtype()))
