@@ -60,7 +60,8 @@ def without_storing() -> Iterator[None]:
 def _compute(texts: list[str], model: str, store: VectorStore) -> dict[bytes, bytes]:
     from augguide.neural.pooling import load_pooler
 
-    pooler, computed = load_pooler(model, _identity(model)), {}
+    pooler = load_pooler(model, _identity(model))
+    computed: dict[bytes, bytes] = {}
     for start in range(0, len(texts), _TEXTS_A_STEP):
         report("Encoding texts", start, len(texts))
         step = texts[start : start + _TEXTS_A_STEP]

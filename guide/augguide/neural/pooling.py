@@ -8,9 +8,8 @@ import torch
 from torch.nn.functional import normalize
 from transformers import AutoModel
 
-from augguide.neural.batches import even_batches
 from augguide.neural.hub import describe_engine, device, fast_dtype, load_pretrained
-from augguide.neural.windows import pad, split_windows, windowed_tokenizer
+from augguide.neural.windows import even_batches, pad, split_windows, windowed_tokenizer
 
 # What the multilingual paraphrase encoders were trained on.
 WINDOW_TOKENS = 128
