@@ -9,7 +9,7 @@ from augguide.errors import AugguideError
 from augguide.tables import Corpus
 
 
-class Entry(BaseModel):
+class Entry(BaseModel, frozen=True):
     """One corpus: a table with `text` and `label` columns. Corpora of one family share texts."""
 
     name: str
@@ -17,7 +17,7 @@ class Entry(BaseModel):
     family: str
     language: str
     formality: str | None = Field(default=None, alias="register")
-    source_paths: list[str] = []
+    source_paths: tuple[str, ...] = ()
 
     def read(self) -> Corpus:
         return augguide.read(self.file, text="text", label="label", language=self.language)
@@ -34,7 +34,5 @@ def read_manifest(folder: Path) -> dict[str, Entry]:
         ) from error
     except ValidationError as error:
         problem = error.errors()[0]
-        raise AugguideError(
-            f"{path} is not a corpus manifest: {problem['msg']} at {problem['loc']}."
-        ) from error
+        raise AugguideError(f"{path} is not a corpus manifest: {problem['msg']} at {problem['loc']}.") from error
     return {entry.name: entry.model_copy(update={"file": folder / entry.file}) for entry in entries}

@@ -1,0 +1,12 @@
+"""Should you augment a small text corpus, how, and with which classifier?"""
+
+from augguide.advice import recommend
+from augguide.advice.evidence import rules
+from augguide.augmenting import augment
+from augguide.errors import AugguideError
+from augguide.profiling import profile
+from augguide.running import run
+from augguide.saved import load
+from augguide.tables import read
+
+__all__ = ["AugguideError", "augment", "load", "profile", "read", "recommend", "rules", "run"]

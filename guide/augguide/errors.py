@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TypeVar
+
+Name = TypeVar("Name", bound=str)
 
 
 class AugguideError(Exception):
@@ -18,3 +21,15 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> AugguideError:
     nearest = get_close_matches(name.lower(), choices, n=1)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
     return AugguideError(f"Unknown {kind} '{name}'.{hint} Choose from: {', '.join(choices)}.")
+
+
+def chosen(kind: str, spelling: str, choices: Iterable[Name]) -> Name:
+    """The one of `choices` that the user means, in whatever letter case, with hyphens or without."""
+    by_letters = {_letters(choice): choice for choice in choices}
+    if _letters(spelling) not in by_letters:
+        raise unknown_name(kind, spelling, by_letters.values())
+    return by_letters[_letters(spelling)]
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

@@ -1,0 +1,1 @@
+"""Results table -> rules, trees and a ranking. It knows nothing of text, and ships the measured table."""

@@ -5,9 +5,18 @@ from augguide.text.words import without_accents
 # Slot by slot, the endings of the three conjugations.
 _CONJUGATIONS = {
     "es": {
-        "ar": "ar ando ado ada ados adas o as a amos an é aste ó aron aba abas ábamos aban e es emos en ará arán aré aría arían ara aran arse arlo arla arle arme arnos",
-        "er": "er iendo ido ida idos idas o es e emos en í iste ió ieron ía ías íamos ían a as amos an erá erán eré ería erían iera ieran erse erlo erla erle erme ernos",
-        "ir": "ir iendo ido ida idos idas o es e imos en í iste ió ieron ía ías íamos ían a as amos an irá irán iré iría irían iera ieran irse irlo irla irle irme irnos",
+        "ar": (
+            "ar ando ado ada ados adas o as a amos an é aste ó aron aba abas ábamos aban e es emos en ará arán "
+            "aré aría arían ara aran arse arlo arla arle arme arnos"
+        ),
+        "er": (
+            "er iendo ido ida idos idas o es e emos en í iste ió ieron ía ías íamos ían a as amos an erá erán "
+            "eré ería erían iera ieran erse erlo erla erle erme ernos"
+        ),
+        "ir": (
+            "ir iendo ido ida idos idas o es e imos en í iste ió ieron ía ías íamos ían a as amos an irá irán "
+            "iré iría irían iera ieran irse irlo irla irle irme irnos"
+        ),
     },
     "pt": {
         "ar": "ar ando ado ada ados adas o a amos am ei ou aram ava avam e em ará arão arei aria ariam asse arem",
@@ -15,9 +24,37 @@ _CONJUGATIONS = {
         "ir": "ir indo ido ida idos idas o e imos em i iu iram ia iam a am irá irão irei iria iriam isse irem",
     },
 }
-_FEMININE_ENDINGS = ("a", "ción", "sión", "dad", "tad", "tud", "umbre", "ez", "ção", "são", "dade", "agem", "ude")
+_FEMININE_ENDINGS = (
+    "a",
+    "ción",
+    "sión",
+    "dad",
+    "tad",
+    "tud",
+    "umbre",
+    "ez",
+    "ção",
+    "são",
+    "dade",
+    "agem",
+    "ude",
+)
 _MASCULINE_ENDINGS = ("o", "or", "aje", "ón", "ema", "ama", "oma", "día", "mapa", "planeta", "clima")
-_EITHER_GENDER = ("ista", "ante", "ente", "mano", "foto", "moto", "radio", "razón", "flor", "labor", "dor", "cama", "fama")
+_EITHER_GENDER = (
+    "ista",
+    "ante",
+    "ente",
+    "mano",
+    "foto",
+    "moto",
+    "radio",
+    "razón",
+    "flor",
+    "labor",
+    "dor",
+    "cama",
+    "fama",
+)
 
 
 def gender(noun: str) -> str | None:
@@ -46,7 +83,11 @@ def _plural(word: str, language: str) -> str:
 
 def _english_verb(verb: str) -> list[str]:
     stem = verb if verb.endswith("ee") else verb.removesuffix("e")
-    past = _plural(verb, "en")[:-1] + "d" if verb.endswith("y") and verb[-2] not in "aeiou" else verb.removesuffix("e") + "ed"
+    past = (
+        _plural(verb, "en")[:-1] + "d"
+        if verb.endswith("y") and verb[-2] not in "aeiou"
+        else verb.removesuffix("e") + "ed"
+    )
     return [verb, _plural(verb, "en"), past, stem + "ing"]
 
 

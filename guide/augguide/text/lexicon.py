@@ -2,6 +2,7 @@
 
 import os
 from functools import cache, lru_cache
+from importlib.resources import files
 
 import simplemma
 from pydantic import BaseModel
@@ -35,6 +36,19 @@ def lexicon(language: str) -> Lexicon:
             draft.write_text(Lexicon(**tables).model_dump_json(), encoding="utf-8")
             draft.replace(folder / f"{name}.json")
     return Lexicon.model_validate_json((folder / f"{language}.json").read_bytes())
+
+
+@cache
+def thesaurus(language: str) -> dict[tuple[str, str], list[str]]:
+    """Synonyms by lemma and word class: the wordnet's, overruled by the project's own everyday groups."""
+    everyday: dict[tuple[str, str], list[str]] = {}
+    for line in (files("augguide.text") / "thesaurus" / f"{language}.txt").read_text("utf-8").splitlines():
+        word_class, *group = line.split()
+        for word in group if word_class != "#" else ():
+            others = [] if word.endswith("*") else [other.rstrip("*") for other in group if other != word]
+            everyday.setdefault((word.rstrip("*"), word_class), []).extend(others)
+    from_wordnet = lexicon(language).synonyms.items()
+    return {(word, word_class): found for word_class, words in from_wordnet for word, found in words.items()} | everyday
 
 
 @lru_cache(maxsize=200_000)

@@ -18,7 +18,12 @@ SIGNALS = {
     "personal": "first and second person",
     "exclamations": "exclamations and repeated marks",
 }
-_SIGNAL_OF_KIND = {"mention": "social_marks", "hashtag": "social_marks", "emoji": "emoji", "emoticon": "emoji"}
+_SIGNAL_OF_KIND = {
+    "mention": "social_marks",
+    "hashtag": "social_marks",
+    "emoji": "emoji",
+    "emoticon": "emoji",
+}
 _LAUGHTER = re.compile(r"a?(?:(?:j++[aei]++){2,}+j*|(?:h++[aei]++){2,}+h*)|k{3,}|(?:rs){2,}")
 _LENGTHENED = re.compile(r"([^\W\diwx])\1\1")
 _EXCLAMATION = re.compile(r"[!?]{2,}|!|\.{4,}")

@@ -2,9 +2,11 @@
 
 from functools import lru_cache
 
+import simplemma
+
 from augguide.text.frequency import zipf
 from augguide.text.inflection import inflect_like, verbs_behind
-from augguide.text.lexicon import lemma, lexicon, opposed
+from augguide.text.lexicon import lemma, lexicon, opposed, thesaurus
 from augguide.text.tokens import plain, starts_sentence, styled_like
 from augguide.text.words import ANY_NEGATION, DETERMINERS, FUNCTION_WORDS, SLANG, without_accents
 
@@ -20,9 +22,16 @@ def _readings(word: str, language: str) -> set[tuple[str, str]]:
     """Every lemma and word class that `word` may be."""
     classes = lexicon(language).classes
     lemmas = {word, lemma(word, language)} | ({word.removesuffix("s")} if language != "en" else set())
-    readings = {(base, word_class) for base in lemmas for word_class in classes.get(base, "")}
+    readings = {
+        (base, word_class)
+        for base in lemmas
+        for word_class in "nvar"
+        if word_class in classes.get(base, "") or (base, word_class) in thesaurus(language)
+    }
     return readings | {
-        (verb, "v") for verb in verbs_behind(word, language) if zipf(verb, language) >= 3.5 and "v" in classes.get(verb, "")
+        (verb, "v")
+        for verb in verbs_behind(word, language)
+        if zipf(verb, language) >= 3.5 and "v" in classes.get(verb, "")
     }
 
 
@@ -36,18 +45,22 @@ def _synonyms(word: str, language: str, after_determiner: bool) -> tuple[str, ..
     if len({word_class == "v" for _, word_class in readings}) > 1:
         return ()  # `cuenta` or `works`: nothing here tells the noun from the verb
     if language != "en" and any(word_class == "a" for _, word_class in readings):
-        readings = {(base, word_class) for base, word_class in readings if base == lemma(word, language) or not base.endswith("a")}
+        readings = {
+            (base, word_class)
+            for base, word_class in readings
+            if base == lemma(word, language) or not base.endswith("a")
+        }
     forms = (
         inflect_like(word, base, synonym, word_class, language)
         for base, word_class in sorted(readings)
-        for synonym in lexicon(language).synonyms[word_class].get(base, ())
+        for synonym in thesaurus(language).get((base, word_class), ())
     )
     fitting = [
         form
         for form in dict.fromkeys(forms)
         if form and without_accents(form) != without_accents(word) and is_content_word(form, language)
         if zipf(form, language) >= _LEAST_FORM_ZIPF and lemma(form, language) != lemma(word, language)
-        if not opposed(word, form, language)
+        if simplemma.is_known(form, lang=language) and not opposed(word, form, language)
     ]
     return tuple(fitting[:_MOST_SYNONYMS])
 

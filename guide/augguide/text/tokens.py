@@ -51,7 +51,9 @@ def _word_splitter(protect: tuple[str, ...]) -> regex.Pattern[str]:
     # Most words are plain letters before a space, and need not be tried against every kind.
     plain = r"([^\W\dxXℹ_]++)(?=,? |$)"
     phrases = f"{_phrases(protect)}(*SKIP)(*FAIL)|" if protect else ""
-    return regex.compile(rf"(?=\S)(?:{phrases}(?=\p{{L}})(?|{plain}|(?:{protected})(*SKIP)(*FAIL)|({WORD}))|(?:{protected})(*SKIP)(*FAIL))")
+    return regex.compile(
+        rf"(?=\S)(?:{phrases}(?=\p{{L}})(?|{plain}|(?:{protected})(*SKIP)(*FAIL)|({WORD}))|(?:{protected})(*SKIP)(*FAIL))"
+    )
 
 
 def split_words(text: str, protect: tuple[str, ...] = ()) -> list[str]:

@@ -28,9 +28,10 @@ _EMOTIONS = {
     "surprise": "n#05582358",
 }
 _BALANCING_ROUNDS = 6
-_LEAST_SHARE_OF_WORD = 0.5
-_LEAST_SHARE_OF_SYNONYM = 0.4
+_LEAST_SHARED_USES = 0.8
 _LEAST_SYNONYM_ZIPF = 3.0
+# Words more common than this have more senses than the wordnet lists; the everyday thesaurus serves them.
+_MOST_ZIPF = 4.3
 _LEAST_POLARITY = 0.25
 
 
@@ -94,8 +95,7 @@ def _polarities(senses: Senses, language: str) -> dict[str, int]:
     rows = _rows("common", "sentiment", rf'"({_SYNSET})","([\d.]+)","([\d.]+)"')
     scores = {synset: float(positive) - float(negative) for synset, positive, negative in rows}
     means = {
-        word: sum(share * scores.get(synset, 0) for synset, share in shares.items())
-        for word, shares in senses.items()
+        word: sum(share * scores.get(synset, 0) for synset, share in shares.items()) for word, shares in senses.items()
     }
     return (
         {word: 1 if mean > 0 else -1 for word, mean in means.items() if abs(mean) >= _LEAST_POLARITY}
@@ -115,7 +115,7 @@ def _members(senses: Senses, least_share: float) -> dict[str, list[str]]:
 
 def _antonyms(senses: Senses) -> dict[str, list[str]]:
     members = _members(senses, 0.05)
-    antonyms = defaultdict(set)
+    antonyms: dict[str, set[str]] = defaultdict(set)
     for one, other in _rows("english", "relation", rf'"!","({_SYNSET})","({_SYNSET})"'):
         for word in members.get(one, ()):
             antonyms[word].update(members.get(other, ()))
@@ -147,8 +147,8 @@ def _synonyms(senses: Senses, language: str) -> dict[str, dict[str, list[str]]]:
                 overlap[synset[0], other][0] += share
                 overlap[synset[0], other][1] += senses[other][synset]
         for (word_class, other), (mine, theirs) in sorted(overlap.items(), key=lambda item: -math.prod(item[1])):
-            close = mine >= _LEAST_SHARE_OF_WORD and theirs >= _LEAST_SHARE_OF_SYNONYM
-            if close and other != word and other.isalpha() and zipf(other, language) >= _LEAST_SYNONYM_ZIPF:
+            close = min(mine, theirs) >= _LEAST_SHARED_USES and other != word and other.isalpha()
+            if close and zipf(word, language) <= _MOST_ZIPF and zipf(other, language) >= _LEAST_SYNONYM_ZIPF:
                 synonyms[word_class].setdefault(word, []).append(other)
     return synonyms
 
@@ -156,7 +156,9 @@ def _synonyms(senses: Senses, language: str) -> dict[str, dict[str, list[str]]]:
 def _set_phrases(index: dict[str, list[str]]) -> list[str]:
     """Neighbouring words of the wordnet's phrases, such as `sin embargo`."""
     phrases = (entry.lower().split("_") for entry in index if "_" in entry)
-    return sorted({f"{words[at]} {words[at + 1]}" for words in phrases for at in range(len(words) - 1) if len(words) <= 3})
+    return sorted(
+        {f"{words[at]} {words[at + 1]}" for words in phrases for at in range(len(words) - 1) if len(words) <= 3}
+    )
 
 
 def distil() -> dict[str, dict[str, Any]]:

@@ -31,8 +31,13 @@ NEGATIONS = {
         "shan't shouldn't wasn't weren't won't wouldn't mightn't"
     ),
 }
-# Corpora mix languages, so edits leave alone whatever negates in any of them.
-ANY_NEGATION = frozenset().union(*NEGATIONS.values())
+# Corpora mix languages, so edits leave alone whatever negates in any of them, however it is encoded.
+ANY_NEGATION = frozenset(
+    spelling
+    for words in NEGATIONS.values()
+    for word in words
+    for spelling in (word, unicodedata.normalize("NFD", word), word.replace("'", "’"))
+)
 
 DETERMINERS = {
     "es": _words(
@@ -55,9 +60,7 @@ PERSONAL = {
         "eu me mim meu minha meus minhas comigo nós gente tu te ti teu tua você vocês voce "
         "sou estou tenho quero posso vou acho sei fui fiz"
     ),
-    "en": _words(
-        "i me my mine myself we us our you your yours yourself i'm i've i'll i'd we're you're you've you'll"
-    ),
+    "en": _words("i me my mine myself we us our you your yours yourself i'm i've i'll i'd we're you're you've you'll"),
 }
 
 FUNCTION_WORDS = {

@@ -1,0 +1,182 @@
+"""`profile`, `recommend` and `rules`."""
+
+from itertools import groupby
+from typing import Annotated
+
+from typer import Option
+
+import augguide
+from augguide.advice.evidence import trees
+from augguide.advice.models import Advice
+from augguide.locale import listed
+from augguide.profiling import LEAST_ROWS_TO_LEARN, Profile
+from augguide.text.formality import INFORMAL_FROM
+from augguide.text.signals import SIGNALS
+from augguide_api.cli import options
+from augguide_api.cli.terminal import columns, show, show_json, span, wrapped
+from augguide_rules.guide import Rule
+
+_SHOWN_CLASSES = 30
+_SHOWN_RECOMMENDATIONS = 5
+_TASK_TITLES = {"SA": "SA (two classes)", "EA": "EA (more than two classes)"}
+
+
+def _profile_lines(found: Profile) -> list[str]:
+    informality = found.informality
+    sampled = f", in a sample of {informality.texts:,} texts" if informality.texts < found.rows else ""
+    measured = f"{informality.score:.1f} informal marks in 100 words{sampled}; informal from {INFORMAL_FROM}"
+    classes = [(label, f"{rows:,}", f"{rows / found.rows:.0%}") for label, rows in found.classes.items()]
+    return [
+        *columns(
+            [
+                ("Rows", f"{found.rows:,} (size {found.size})"),
+                ("Task", _TASK_TITLES[found.task]),
+                ("Language", found.language),
+                ("Words a text", f"{found.mean_words:.1f} ({found.length})"),
+                ("Imbalance", f"{found.imbalance:.1f} (the largest class over the smallest)"),
+                ("Duplicates", f"{found.duplicates:,}"),
+                ("Equal texts, other labels", f"{found.conflicts:,}"),
+                (f"Classes under {LEAST_ROWS_TO_LEARN} rows", listed(found.small_classes) or "none"),
+                (
+                    "Formality",
+                    f"{found.formality}{', as given' if found.formality_given else ''} ({measured})",
+                ),
+            ],
+            indent="",
+        ),
+        "",
+        "Informal marks in 100 words",
+        *columns((SIGNALS[name], f"{rate:.1f}") for name, rate in informality.signals.items()),
+        "",
+        f"{len(classes)} classes"
+        + (f", the largest {_SHOWN_CLASSES} of them" if len(classes) > _SHOWN_CLASSES else ""),
+        *columns(classes[:_SHOWN_CLASSES]),
+    ]
+
+
+def _rule_lines(rule: Rule) -> list[str]:
+    figures = {"gain": f"gain {rule.gain:+.1f}", "net_gain": f"net gain {rule.net_gain:+.1f}"}
+    figures[rule.graded_by] += f" ({span(rule.interval)})"
+    marks = [
+        f"held in {rule.held} of {rule.families} families",
+        *["both tasks pooled"] * rule.pooled,
+        *["harmful"] * rule.harmful,
+    ]
+    return [wrapped(rule.text, "  "), wrapped(", ".join([*figures.values(), *marks]), "      ")]
+
+
+def _advice_lines(advice: Advice) -> list[str]:
+    found, first = advice.profile, advice.recommendations[0]
+    lines = [
+        wrapped(
+            f"{found.rows:,} rows ({found.size}) in {len(found.classes)} classes ({found.task}), imbalance "
+            f"{found.imbalance:.1f}; language {found.language}, {found.length} {found.formality} texts."
+        ),
+        *(line for sentence in advice.summary for line in ("", wrapped(sentence))),
+        "",
+        "To train it and check it on your data:",
+        f"  {first.command}",
+        "",
+        "The leading pipelines, in macro-F1 points over a plain svm:",
+        *columns(
+            [
+                ("pipeline", "expected", "90% interval", "net gain", "to train"),
+                *(
+                    (
+                        item.pipeline,
+                        f"{item.advantage:+.1f}",
+                        span(item.interval),
+                        "control" if item.pipeline.is_control else f"{item.net_gain:+.1f}",
+                        f"{max(1, item.seconds):.0f} s",
+                    )
+                    for item in advice.recommendations[:_SHOWN_RECOMMENDATIONS]
+                ),
+            ]
+        ),
+    ]
+    for title, cited in (
+        ("The rule behind it:", first.rules),
+        (f"Avoid with {first.classifier}:", advice.avoid),
+    ):
+        lines += ["", title, *(line for rule in cited for line in _rule_lines(rule))] if cited else []
+    return lines + (
+        ["", "Keep in mind:", *(wrapped(caveat, "  ", "- ") for caveat in advice.caveats)] if advice.caveats else []
+    )
+
+
+def profile(
+    file: options.File,
+    text: options.Text = None,
+    label: options.Label = None,
+    sheet: options.Sheet = None,
+    language: options.Language = None,
+    formality: options.Formality = None,
+    as_json: options.Json = False,
+) -> None:
+    """Describe a labelled corpus."""
+    found = augguide.profile(file, text=text, label=label, sheet=sheet, language=language, formality=formality)
+    show_json(found) if as_json else show(*_profile_lines(found))
+
+
+def recommend(
+    file: options.File,
+    classifier: Annotated[str | None, Option(help="Advise for this classifier only.", metavar="NAME")] = None,
+    unlabelled: options.Unlabelled = None,
+    text: options.Text = None,
+    label: options.Label = None,
+    sheet: options.Sheet = None,
+    language: options.Language = None,
+    formality: options.Formality = None,
+    results: options.Results = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say whether to augment, how, and with which classifier."""
+    advice = augguide.recommend(
+        file,
+        classifier=classifier,
+        unlabelled=unlabelled,
+        text=text,
+        label=label,
+        sheet=sheet,
+        language=language,
+        formality=formality,
+        results=results,
+    )
+    show_json(advice) if as_json else show(*_advice_lines(advice))
+
+
+def rules(
+    task: Annotated[str | None, Option(help="SA (two classes) or EA (more).", metavar="SA|EA")] = None,
+    level: Annotated[str | None, Option(help="very-good, good, slight or poor.", metavar="LEVEL")] = None,
+    technique: Annotated[str | None, Option(help="Only rules on this technique.", metavar="NAME")] = None,
+    classifier: Annotated[str | None, Option(help="Only rules on this classifier.", metavar="NAME")] = None,
+    baseline: Annotated[
+        str,
+        Option(help="plain shows the paper's view: no class weights, graded by gain.", metavar="control|plain"),
+    ] = "control",
+    tree: Annotated[bool, Option("--tree", help="Show the decision trees.")] = False,
+    results: options.Results = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the rules that the benchmark gave."""
+    if tree:
+        if level or technique or classifier or baseline != "control":
+            raise augguide.AugguideError("--tree shows whole trees. Of the filters, give it only --task.")
+        grown = trees(task=task, results=results)
+        if as_json:
+            return show_json(grown)
+        for name, root in grown.items():
+            show(
+                f"{_TASK_TITLES[name]}: what to use, with its expected points over a plain svm",
+                *root.lines("  "),
+                "",
+            )
+        return None
+    found = augguide.rules(
+        task=task, level=level, technique=technique, classifier=classifier, baseline=baseline, results=results
+    )
+    if as_json:
+        return show_json(found)
+    for name, of_task in groupby(found, key=lambda rule: rule.task):
+        show(_TASK_TITLES[name], *(line for rule in of_task for line in _rule_lines(rule)), "")
+    return None if found else show("No rule matches.")

@@ -1,0 +1,66 @@
+"""`benchmark` and its subcommands. They load the benchmark package only when they run."""
+
+import pkgutil
+from collections import Counter
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from augguide.errors import chosen
+from augguide_api.cli import options
+from augguide_api.cli.terminal import show, show_json
+
+app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Measure pipelines on many corpora, and derive rules.")
+Corpora = Annotated[
+    Path, Option(help="A folder of corpora with a manifest.json.", envvar="AUGGUIDE_CORPORA", metavar="DIR")
+]
+Table = Annotated[Path, Option("--results", "-o", help="The results table.", metavar="FILE")]
+
+
+@app.command()
+def run(
+    spec: Annotated[str, Argument(help="A shipped spec's name, or a TOML file.")] = "paper",
+    corpora: Corpora = Path("corpora"),
+    results: Table = Path("results.csv"),
+    workers: Annotated[int, Option(min=1, help="Processes to run at once.", metavar="N")] = 1,
+    as_json: options.Json = False,
+) -> None:
+    """Add a spec's rows to the results table. Run it again to go on where it stopped."""
+    from augguide_benchmark.runner import run_benchmark
+    from augguide_benchmark.spec import read_spec
+
+    statuses = Counter(result.status for result in run_benchmark(read_spec(spec), corpora, results, workers=workers))
+    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
+    show_json(statuses) if as_json else show(f"{results} has {statuses.total():,} rows: {counts}.")
+
+
+@app.command()
+def derive(
+    results: Table, output: Annotated[Path, Option("--into", help="The folder to write to.", metavar="DIR")]
+) -> None:
+    """Write a results table and the guide derived from it, as the package ships them."""
+    from augguide_rules.derive import publish
+
+    guide = publish(results, output)
+    show(f"Wrote {len(guide.rules)} rules from {guide.scope.corpora} corpora to {output}.")
+
+
+@app.command()
+def study(
+    name: Annotated[str, Argument(help="The study; a wrong name lists them.")],
+    corpora: Corpora = Path("corpora"),
+    rows: Annotated[
+        Path | None, Option(help="Where its raw rows are kept. NAME.csv by default.", metavar="FILE")
+    ] = None,
+) -> None:
+    """Repeat one of the measurements that the docs quote."""
+    from augguide_benchmark import studies
+
+    modules = [module.name for module in pkgutil.iter_modules(studies.__path__) if not module.name.startswith("_")]
+    name = chosen("study", name, [module.replace("_", "-") for module in modules])
+    summary = import_module(f"{studies.__name__}.{name.replace('-', '_')}").measure(
+        corpora, rows or Path(f"{name}.csv")
+    )
+    show(summary.to_string(index=summary.index.names != [None]))

@@ -1,0 +1,110 @@
+"""Measures one technique on one sample of a corpus, with each of its classifiers."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from typing import Any, TypeVar
+
+from augguide.classifiers import classifier_type
+from augguide.errors import NotApplicableError
+from augguide.evaluation.metrics import score
+from augguide.evaluation.splits import Split, draw_sample
+from augguide.evaluation.trial import Setup, Trial, cpu_seconds
+from augguide.neural.tally import Tally, counting, uncached_seconds
+from augguide.profiling import profile_rows
+from augguide.progress import listening
+from augguide.tables import Corpus
+from augguide.techniques import technique_class
+from augguide.techniques.unlabelled.base import PoolTechnique
+from augguide_benchmark.manifest import Entry
+from augguide_rules.pipeline import Pipeline
+from augguide_rules.table import Result
+
+Made = TypeVar("Made")
+
+
+@dataclass(frozen=True)
+class Job:
+    entry: Entry
+    size: int
+    repeat: int
+    technique: str
+    settings: str
+    pipelines: tuple[Pipeline, ...]
+
+
+@lru_cache(maxsize=64)
+def corpus_of(entry: Entry) -> Corpus:
+    return entry.read()
+
+
+@lru_cache(maxsize=4)
+def sample_of(entry: Entry, size: int, repeat: int) -> Split:
+    corpus = corpus_of(entry)
+    return draw_sample(corpus.texts, corpus.labels, size=size, seed=repeat)
+
+
+def versions(pipeline: Pipeline) -> dict[str, int]:
+    return {
+        "technique_version": technique_class(pipeline.technique).version,
+        "classifier_version": classifier_type(pipeline.classifier).version,
+    }
+
+
+def _costed(work: Callable[[], Made]) -> tuple[Made, float, Tally]:
+    """What `work` makes, its CPU seconds without those of sentence vectors, and the vectors that it used."""
+    started = cpu_seconds()
+    with counting() as tally:
+        made = work()
+    return made, max(0, cpu_seconds() - started - tally.spent), tally
+
+
+def _outcomes(trial: Trial, job: Job) -> Iterator[dict[str, Any]]:
+    augment = cache(lambda: _costed(lambda: trial.augmentation(job.technique)))
+
+    def train_and_predict(pipeline: Pipeline) -> tuple[str, list[str]]:
+        classifier = trial.fit(pipeline)
+        return classifier.engine, list(classifier.predict(trial.test_texts))
+
+    for pipeline in job.pipelines:
+        try:
+            added, augmenting, technique_vectors = augment()
+            (engine, predicted), training, vectors = _costed(partial(train_and_predict, pipeline))
+        except NotApplicableError as error:
+            yield {"status": "not applicable", "reason": str(error)}
+        except Exception as error:
+            yield {"status": "failed", "reason": " ".join(f"{type(error).__name__}: {error}".split())[:200]}
+        else:
+            yield {
+                "status": "ok",
+                "added_rows": len(added.rows),
+                "cpu_seconds": round(augmenting + training, 2),
+                "vector_seconds": round(uncached_seconds(technique_vectors.asked | vectors.asked), 2),
+                "engine": "; ".join(dict.fromkeys(filter(None, [added.engine, engine]))),
+                **score(trial.test_labels, predicted).model_dump(),
+            }
+
+
+def measure(job: Job) -> list[Result]:
+    corpus, entry = corpus_of(job.entry), job.entry
+    settings = {job.technique: json.loads(job.settings or "{}")}
+    setup = Setup(corpus.texts, corpus.labels, entry.language, job.repeat, settings=settings)
+    trial = Trial(setup, sample_of(entry, job.size, job.repeat))
+    profile = profile_rows(trial.texts, trial.labels, language=entry.language)
+    sample = {
+        "corpus": entry.name,
+        "family": entry.family,
+        "size": job.size,
+        "repeat": job.repeat,
+        "settings": job.settings,
+        "classes": len(profile.classes),
+        "test_rows": len(trial.test_texts),
+        "pool_rows": len(trial.pool) if issubclass(technique_class(job.technique), PoolTechnique) else 0,
+        **profile.model_dump(include={"language", "rows", "mean_words", "imbalance", "formality"}),
+    }
+    with listening(None):
+        return [
+            Result.model_validate(sample | pipeline.model_dump() | versions(pipeline) | outcome)
+            for pipeline, outcome in zip(job.pipelines, _outcomes(trial, job), strict=True)
+        ]

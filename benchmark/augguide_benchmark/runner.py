@@ -1,0 +1,96 @@
+"""Runs a spec into a results table, skipping the rows that it already has."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from joblib import Parallel, delayed
+
+from augguide.errors import AugguideError, unknown_name
+from augguide.progress import notices, report
+from augguide_benchmark.manifest import Entry, read_manifest
+from augguide_benchmark.measuring import Job, measure, sample_of, versions
+from augguide_benchmark.spec import Spec
+from augguide_rules.pipeline import Pipeline
+from augguide_rules.table import Result, append_results, latest, read_results, write_results
+
+_LEAST_GROWTH = 1.2
+
+
+def _entries(spec: Spec, corpora: Path) -> list[Entry]:
+    manifest = read_manifest(corpora)
+    for name in set(spec.corpora or ()) - manifest.keys():
+        raise unknown_name("corpus", name, manifest)
+    return [manifest[name] for name in spec.corpora or manifest]
+
+
+def _sizes(spec: Spec, entry: Entry) -> Iterator[int]:
+    """The spec's sizes, as long as the corpus has clearly more rows for the next one."""
+    available = len(sample_of(entry, max(spec.sizes), 0).train)
+    previous = 0
+    for size in sorted(spec.sizes):
+        if available >= _LEAST_GROWTH * previous:
+            yield size
+        previous = size
+
+
+def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
+    """Breadth first, so that whatever part has finished covers all corpora alike."""
+    known = {result.key: result for result in results}
+
+    def is_current(entry: Entry, size: int, repeat: int, settings: str, pipeline: Pipeline) -> bool:
+        result = known.get(
+            (
+                entry.name,
+                size,
+                repeat,
+                pipeline.technique,
+                settings,
+                pipeline.classifier,
+                pipeline.class_weights,
+            )
+        )
+        wanted = versions(pipeline)
+        return result is not None and result.status != "failed" and result.model_dump(include=set(wanted)) == wanted
+
+    sizes = {entry: list(_sizes(spec, entry)) for entry in _entries(spec, corpora)}
+    jobs = (
+        Job(
+            entry,
+            size,
+            repeat,
+            technique,
+            grid.settings_json,
+            tuple(
+                pipeline
+                for pipeline in grid.pipelines(technique)
+                if not is_current(entry, size, repeat, grid.settings_json, pipeline)
+            ),
+        )
+        for repeat in range(spec.repeats)
+        for entry in sizes
+        for size in sizes[entry]
+        for grid in spec.grid
+        for technique in grid.techniques
+    )
+    return [job for job in jobs if job.pipelines]
+
+
+def run_benchmark(spec: Spec, corpora: Path, table: Path, *, workers: int = 1) -> list[Result]:
+    """Measure what `table` lacks, or has from an older version of a technique or classifier."""
+    results = read_results(table) if table.exists() else []
+    jobs = pending_jobs(spec, corpora, results)
+    notices.info(f"{table} has {len(results):,} rows; {sum(len(job.pipelines) for job in jobs):,} are to be measured.")
+    try:
+        table.parent.mkdir(parents=True, exist_ok=True)
+        write_results(table, results)
+    except OSError as error:
+        raise AugguideError(f"Cannot write {table}: {error.strerror}. Give --results another path.") from error
+    finished = Parallel(n_jobs=workers, return_as="generator_unordered", batch_size=1)(
+        delayed(measure)(job) for job in jobs
+    )
+    for done, rows in enumerate(finished, start=1):
+        append_results(table, rows)
+        results += rows
+        report("Benchmark", done, len(jobs))
+    write_results(table, results)
+    return latest(results)

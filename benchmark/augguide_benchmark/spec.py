@@ -1,0 +1,60 @@
+"""A benchmark's description: corpora, sizes, repeats and grids of pipelines, in a small TOML file."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+
+from augguide.errors import AugguideError, unknown_name
+from augguide_rules.pipeline import Pipeline
+
+_SHIPPED = Path(__file__).parent / "specs"
+
+
+class Grid(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    techniques: list[str]
+    classifiers: list[str]
+    class_weights: list[bool] = [False, True]
+    settings: dict[str, Any] = {}
+    """For each of the techniques. Rules use only rows that have none."""
+
+    @property
+    def settings_json(self) -> str:
+        return json.dumps(self.settings, sort_keys=True) if self.settings else ""
+
+    def pipelines(self, technique: str) -> list[Pipeline]:
+        return [
+            Pipeline(technique=technique, classifier=classifier, class_weights=weighted)
+            for classifier in self.classifiers
+            for weighted in self.class_weights
+        ]
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    corpora: list[str] | None = None
+    """Names in the manifest; all of them if left out."""
+    sizes: list[PositiveInt]
+    repeats: PositiveInt
+    grid: list[Grid]
+
+
+def read_spec(name: str) -> Spec:
+    """A shipped spec by its name, or a TOML file."""
+    shipped = {path.stem: path for path in sorted(_SHIPPED.glob("*.toml"))}
+    if name not in shipped and not Path(name).is_file():
+        raise unknown_name("spec or spec file", name, shipped)
+    try:
+        return Spec.model_validate(tomllib.loads(shipped.get(name, Path(name)).read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise AugguideError(
+            f"The spec {name} has a bad {'.'.join(map(str, problem['loc']))}: {problem['msg']}."
+        ) from error
+    except ValueError as error:
+        raise AugguideError(f"The spec {name} is not TOML: {error}.") from error

@@ -1,0 +1,72 @@
+"""The guide that advice rests on, and look-ups in its rules."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from augguide import classifiers, techniques
+from augguide.errors import AugguideError, chosen
+from augguide_rules import table
+from augguide_rules.guide import Guide, Rule, Tree, shipped_guide
+from augguide_rules.pipeline import LEVELS
+from augguide_rules.table import Result
+from augguide_rules.traits import TASKS, Task
+
+Results = str | os.PathLike[str] | None
+"""A results table of the user's own, which is added to the shipped one."""
+
+
+def guide_for(results: Results = None) -> Guide:
+    if results is None:
+        return shipped_guide()
+    from augguide_rules.derive import derive  # it loads scipy, which shipped advice does without
+
+    try:
+        return derive(table.latest(_shipped_results() + table.read_results(Path(results))))
+    except table.TableError as error:
+        raise AugguideError(str(error)) from error
+
+
+def rules(
+    *,
+    task: str | None = None,
+    level: str | None = None,
+    technique: str | None = None,
+    classifier: str | None = None,
+    baseline: str = "control",
+    results: Results = None,
+) -> list[Rule]:
+    """The rules that match. With `baseline="plain"`, the paper's view: unweighted pipelines, graded by gain."""
+    guide = guide_for(results)
+    task = task and chosen("task", task, TASKS)
+    level = level and chosen("level", level, LEVELS)
+    technique = technique and chosen("technique", technique, techniques.NAMES)
+    classifier = classifier and chosen("classifier", classifier, classifiers.NAMES)
+    return [
+        rule
+        for rule in (
+            guide.plain_rules if chosen("baseline", baseline, ["control", "plain"]) == "plain" else guide.rules
+        )
+        if (not task or rule.task == task)
+        and (not level or rule.level == level)
+        and (not technique or technique in rule.techniques)
+        and (not classifier or classifier in rule.classifiers)
+    ]
+
+
+def trees(*, task: str | None = None, results: Results = None) -> dict[Task, Tree]:
+    """For each task, the tree that leads from a corpus's traits to what to use."""
+    wanted = [chosen("task", task, TASKS)] if task else TASKS
+    return {name: tree for name, tree in guide_for(results).trees.items() if name in wanted}
+
+
+def results_behind(rule: Rule | None = None) -> list[Result]:
+    """The shipped table's rows: all of them, or those of the pipelines and corpora that `rule` is about."""
+    from augguide_rules.effects import behind
+
+    return behind(rule, _shipped_results()) if rule else _shipped_results()
+
+
+@cache
+def _shipped_results() -> list[Result]:
+    return table.read_results(table.SHIPPED)

@@ -1,0 +1,60 @@
+"""A run's answer in sentences."""
+
+from augguide.evaluation.metrics import Metric
+from augguide.locale import named, say
+from augguide.running.models import RunResult, TestScores
+
+
+def metric_name(metric: Metric) -> str:
+    return {"macro_f1": "macro-F1", "weighted_f1": say("weighted F1"), "accuracy": say("accuracy")}[metric]
+
+
+def _on_model(result: RunResult) -> str:
+    return say(
+        (
+            "The model is {pipeline}; expect {metric} {score:.1f} on new texts like these (90% interval {low:.1f} to "
+            "{high:.1f})."
+        ),
+        pipeline=named(result.pipeline),
+        metric=metric_name(result.metric),
+        score=result.score,
+        low=result.interval[0],
+        high=result.interval[1],
+    )
+
+
+def _on_augmentation(result: RunResult) -> str:
+    if not (gain := result.net_gain):
+        return say("Augmentation with new text was not compared with the controls.")
+    verdicts = {"helps": say("Augmentation helps"), "hurts": say("Augmentation hurts")}
+    return say(
+        "{verdict}: {pipeline} scored {points:+.1f} points against {control} ({low:+.1f} to {high:+.1f}).",
+        verdict=verdicts.get(result.verdict, say("Augmentation has no clear effect")),
+        pipeline=named(gain.pipeline),
+        points=gain.points,
+        control=named(gain.control),
+        low=gain.interval[0],
+        high=gain.interval[1],
+    )
+
+
+def _on_test(test: TestScores) -> str:
+    template = (
+        "On the {rows:,} test rows: accuracy {accuracy:.1f}, macro-F1 {macro_f1:.1f}, weighted F1 {weighted_f1:.1f}."
+    )
+    sentence = say(template, **dict(test))
+    if not test.unseen:
+        return f"{sentence} {say('All their texts also occur in training, so this says nothing of new texts.')}"
+    template = (
+        "Without the {seen:,} whose text also occurs in training: accuracy {accuracy:.1f}, macro-F1 {macro_f1:.1f}."
+    )
+    return (
+        f"{sentence} {say(template, seen=test.seen_in_training, **dict(test.unseen))}"
+        if test.seen_in_training
+        else sentence
+    )
+
+
+def summary_of(result: RunResult) -> list[str]:
+    """The answer in two sentences, and a third for a test file."""
+    return [_on_model(result), _on_augmentation(result), *([_on_test(result.test)] if result.test else [])]

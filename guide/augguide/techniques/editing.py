@@ -1,0 +1,36 @@
+"""The base of techniques that edit one row at a time."""
+
+from abc import abstractmethod
+
+from pydantic import Field
+
+from augguide.progress import track
+from augguide.techniques.base import Technique
+from augguide.techniques.dice import Dice
+from augguide.techniques.order import Order
+from augguide.text.tokens import split_words
+
+_MISSES_IN_A_ROW = 8
+EditShare = Field(default=0.1, gt=0, le=1)
+
+
+def edit_count(parts: list[str], share: float) -> int:
+    return int(share * (len(parts) // 2)) or 1
+
+
+class Editor(Technique):
+    @abstractmethod
+    def edit(self, parts: list[str], dice: Dice, language: str) -> bool:
+        """Change the parts of `split_words` in place. False says that this text cannot be edited at all."""
+
+    def fill(self, order: Order) -> None:
+        owed, language, protect = order.owed, order.language, self.protect
+        for sources in order.rounds(6 if order.transferable else 1):
+            for source in track(sources, self.name):
+                original, dice, misses = split_words(order.texts[source], protect), order.dice(source), 0
+                while owed[source] and misses < _MISSES_IN_A_ROW:
+                    parts = original.copy()
+                    if not self.edit(parts, dice, language):
+                        order.fail(source, "the text has too few words that are safe to edit")
+                        break
+                    misses = 0 if order.offer(source, "".join(parts)) else misses + 1

@@ -1,0 +1,1 @@
+"""Techniques that label a pool of unlabelled texts."""

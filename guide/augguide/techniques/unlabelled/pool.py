@@ -1,0 +1,42 @@
+"""A pool of unlabelled texts."""
+
+from collections.abc import Iterable, Sequence
+
+from augguide.errors import AugguideError
+from augguide.progress import notices
+from augguide.tables import Corpus, Source, stream_texts
+from augguide.text.twins import twin_key
+
+Pool = Source | list[str] | tuple[str, ...]
+"""A table, a file with one text a line, or the texts themselves."""
+
+
+def distinct(texts: Iterable[str], known: Iterable[str] = ()) -> list[str]:
+    """The first of each set of twins, leaving out empty texts and twins of `known`."""
+    first: dict[str, str | None] = dict.fromkeys(["", *map(twin_key, known)])
+    for text in texts:
+        first.setdefault(twin_key(text), text)
+    return [text for text in first.values() if text is not None]
+
+
+def read_pool(pool: Pool | None, *, like: Corpus) -> Sequence[str]:
+    """The pool's texts with retweets and duplicates collapsed; none where no pool is given."""
+    if pool is None:
+        return ()
+    if isinstance(pool, list | tuple):
+        texts = list(pool)
+    else:
+        texts = [text for chunk in stream_texts(pool, prefer=like.reading.text_column) for text in chunk.texts]
+    written = [text for text in texts if text.strip()]
+    different = distinct(written)
+    new = distinct(different, like.texts)
+    if not new:
+        raise AugguideError(
+            "The pool has no text that the labelled file lacks. Give --unlabelled a file of other texts."
+        )
+    notices.info(
+        f"The pool has {len(new):,} usable texts of {len(texts):,}: {len(written) - len(different):,} retweets and "
+        f"duplicates were collapsed, {len(different) - len(new):,} are labelled already, and "
+        f"{len(texts) - len(written):,} are empty."
+    )
+    return new

@@ -1,0 +1,32 @@
+"""Whether a rewritten text still has what its label may hang on."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from augguide.text.lexicon import lemma, lexicon, polarity
+from augguide.text.tokens import plain_words, protected_pieces
+from augguide.text.words import ANY_NEGATION, without_accents
+
+
+def negations(words: Iterable[str]) -> Counter[str]:
+    """The negations among lower-case words, with `don't`, `cannot` and `not` as one."""
+    found = (without_accents(word) for word in words if word in ANY_NEGATION)
+    return Counter("not" if word.endswith(("nt", "n't", "not")) else word for word in found)
+
+
+def _flips_polarity(removed: set[str], added: set[str], language: str) -> bool:
+    opposite_signs = {-polarity(word, language) for word in removed} - {0}
+    antonyms = {other for word in removed for other in lexicon(language).antonyms.get(lemma(word, language), ())}
+    return any(polarity(word, language) in opposite_signs or lemma(word, language) in antonyms for word in added)
+
+
+def damage(source: str, rewritten: str, language: str, protect: tuple[str, ...] = ()) -> str | None:
+    """What the rewrite broke, or None."""
+    if Counter(protected_pieces(source, protect)) != Counter(protected_pieces(rewritten, protect)):
+        return "a protected word, link, tag, number or emoji changed"
+    before, after = plain_words(source), plain_words(rewritten)
+    if negations(before) != negations(after):
+        return "a negation changed"
+    if _flips_polarity(set(before) - set(after), set(after) - set(before), language):
+        return "a word became its opposite"
+    return None

@@ -1,0 +1,117 @@
+"""From scores to effects: the gain, net gain and advantage of each pipeline on each corpus and size."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from statistics import fmean, stdev
+
+from scipy.stats import t as student
+
+from augguide_rules.guide import Rule
+from augguide_rules.pipeline import BASELINE, Pipeline, unaugmented
+from augguide_rules.table import Result
+from augguide_rules.traits import Traits, traits_of
+
+Scores = dict[int, float]
+"""Macro-F1 by repeat."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One corpus at one size."""
+
+    corpus: str
+    size: int
+    family: str
+    traits: Traits
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Means over the repeats, in points."""
+
+    gain: float
+    net_gain: float
+    advantage: float
+
+
+Effects = dict[Pipeline, dict[Cell, Effect]]
+
+
+def pipeline_of(result: Result) -> Pipeline:
+    return Pipeline(technique=result.technique, classifier=result.classifier, class_weights=result.class_weights)
+
+
+def scores_by_cell(results: Iterable[Result]) -> dict[Cell, dict[Pipeline, Scores]]:
+    cells: dict[tuple[str, int], Cell] = {}
+    scores: dict[Cell, dict[Pipeline, Scores]] = defaultdict(lambda: defaultdict(dict))
+    for result in results:
+        if result.macro_f1 is not None and not result.settings:
+            if (key := (result.corpus, result.size)) not in cells:
+                measured = result.model_dump(include={"rows", "classes", "mean_words", "formality", "imbalance"})
+                cells[key] = Cell(result.corpus, result.size, result.family, traits_of(**measured))
+            scores[cells[key]][pipeline_of(result)][result.repeat] = result.macro_f1
+    return scores
+
+
+def best_elsewhere(rivals: Sequence[Scores], repeat: int) -> float | None:
+    """The score at `repeat` of the rival that is best on the other repeats, so that luck cannot choose it."""
+    others = {other for scores in rivals for other in scores} - {repeat}
+    complete = [scores for scores in rivals if others and scores.keys() >= others | {repeat}]
+    return max(complete, key=lambda scores: sum(scores[other] for other in others))[repeat] if complete else None
+
+
+def measure_effects(results: Iterable[Result]) -> Effects:
+    effects: Effects = defaultdict(dict)
+    for cell, by_pipeline in scores_by_cell(results).items():
+        baseline = by_pipeline.get(BASELINE, {})
+        for pipeline, scores in by_pipeline.items():
+            plain = by_pipeline.get(unaugmented(pipeline.classifier), {})
+            controls = [
+                rival
+                for other, rival in by_pipeline.items()
+                if other.is_control and other.classifier == pipeline.classifier
+            ]
+            paired = [
+                (score - plain[repeat], score - control, score - baseline[repeat])
+                for repeat, score in scores.items()
+                if repeat in plain and repeat in baseline and (control := best_elsewhere(controls, repeat)) is not None
+            ]
+            if paired:
+                effects[pipeline][cell] = Effect(*map(fmean, zip(*paired, strict=True)))
+    return dict(effects)
+
+
+def behind(rule: Rule, results: Sequence[Result]) -> list[Result]:
+    """The rows of the pipelines and cells that `rule` is about."""
+    cells = {
+        (cell.corpus, cell.size)
+        for cell in scores_by_cell(results)
+        if cell.traits.meet(rule.conditions) and (rule.pooled or cell.traits.task == rule.task)
+    }
+    pipelines = set(product(rule.techniques, rule.classifiers, rule.class_weights))
+    return [
+        result
+        for result in results
+        if (result.corpus, result.size) in cells and not result.settings
+        if (result.technique, result.classifier, result.class_weights) in pipelines
+    ]
+
+
+def family_means(values: Iterable[tuple[Cell, float]]) -> dict[str, float]:
+    """Corpora of one family are one piece of evidence."""
+    grouped = defaultdict(list)
+    for cell, value in values:
+        grouped[cell.family].append(value)
+    return {family: fmean(found) for family, found in sorted(grouped.items())}
+
+
+def t_quantile(count: int) -> float:
+    """The multiplier of a 90% interval from `count` values."""
+    return float(student.ppf(0.95, count - 1))
+
+
+def mean_interval(values: Sequence[float]) -> tuple[float, float]:
+    margin = t_quantile(len(values)) * stdev(values) / len(values) ** 0.5
+    return fmean(values) - margin, fmean(values) + margin

@@ -1,0 +1,153 @@
+"""Derives rules from effects: a pipeline's corpora are split by trait where that changes its level."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean, variance
+
+from augguide_rules.effects import Cell, Effect, Effects, family_means, mean_interval
+from augguide_rules.guide import Finding, Rule, rule_text
+from augguide_rules.pipeline import LEAST_FAMILIES, LEAST_GAIN, LEVELS, Level, Pipeline, level_of, unaugmented
+from augguide_rules.traits import TASKS, VALUES, Conditions, Task, cuts
+
+_MOST_SPLITS = 2
+# Seven cuts are tried for each pipeline, so an ordinary threshold would split on noise.
+_LEAST_T = 2.7
+
+
+@dataclass(frozen=True)
+class _Leaf:
+    pipeline: Pipeline
+    task: Task
+    pooled: bool
+    graded_by: str
+    conditions: Conditions
+    effects: dict[Cell, Effect]
+
+    def means(self, measure: str) -> dict[str, float]:
+        return family_means((cell, getattr(effect, measure)) for cell, effect in self.effects.items())
+
+    @property
+    def graded(self) -> dict[str, float]:
+        return self.means(self.graded_by)
+
+    @property
+    def level(self) -> Level:
+        return level_of(round(fmean(self.graded.values()), 2))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return _rounded(mean_interval(list(self.graded.values())))
+
+    def where(self, trait: str, values: tuple[str, ...]) -> "_Leaf":
+        conditions = self.conditions | {trait: values}
+        effects = {cell: effect for cell, effect in self.effects.items() if cell.traits.meet(conditions)}
+        return _Leaf(self.pipeline, self.task, self.pooled, self.graded_by, conditions, effects)
+
+
+def _rounded(interval: tuple[float, float]) -> tuple[float, float]:
+    return round(interval[0], 2), round(interval[1], 2)
+
+
+def _t(one: dict[str, float], other: dict[str, float]) -> float:
+    """Paired where the same families stand on both sides, as they do for size."""
+    if one.keys() == other.keys():
+        differences = [one[family] - other[family] for family in one]
+        spread = variance(differences) / len(differences)
+    else:
+        spread = sum(variance(side.values()) / len(side) for side in (one, other))
+    return float(abs(fmean(one.values()) - fmean(other.values())) / (spread + 1e-9) ** 0.5)
+
+
+def _split(leaf: _Leaf, splits_left: int = _MOST_SPLITS) -> list[_Leaf]:
+    options = [
+        (_t(low.graded, high.graded), low, high)
+        for trait, values in (VALUES | leaf.conditions).items()
+        for low, high in ((leaf.where(trait, below), leaf.where(trait, above)) for below, above in cuts(values))
+        if splits_left and min(len(low.graded), len(high.graded)) >= LEAST_FAMILIES and low.level != high.level
+    ]
+    strength, *sides = max(options, key=lambda option: option[0], default=(0,))
+    return [part for side in sides for part in _split(side, splits_left - 1)] if strength >= _LEAST_T else [leaf]
+
+
+def _leaves(effects: Effects, *, by_gain: bool) -> Iterator[_Leaf]:
+    for task in TASKS:
+        for pipeline, all_cells in effects.items():
+            own = {cell: effect for cell, effect in all_cells.items() if cell.traits.task == task}
+            pooled = len({cell.family for cell in own}) < LEAST_FAMILIES
+            graded_by = "gain" if by_gain or pipeline.is_control else "net_gain"
+            leaf = _Leaf(pipeline, task, pooled, graded_by, {}, all_cells if pooled else own)
+            if len(leaf.graded) >= LEAST_FAMILIES and pipeline != unaugmented(pipeline.classifier):
+                yield from _split(leaf)
+
+
+def _merged(leaves: Sequence[_Leaf]) -> list[list[_Leaf]]:
+    """Groups whose techniques, weights and classifiers can each be joined with OR."""
+    groups = [[leaf] for leaf in leaves]
+    parts = ("technique", "class_weights", "classifier")
+    for joined in parts:
+        alike: dict[object, list[_Leaf]] = defaultdict(list)
+        for group in groups:
+            first = group[0]
+            kind = (
+                first.task,
+                first.level,
+                first.interval[1] < 0,
+                first.graded_by,
+                first.pooled,
+                tuple(first.graded),
+            )
+            rest = [frozenset(getattr(leaf.pipeline, part) for leaf in group) for part in parts if part != joined]
+            alike[kind, frozenset(first.conditions.items()), *rest] += group
+        groups = list(alike.values())
+    return groups
+
+
+def _rule(group: Sequence[_Leaf], *, state_weights: bool) -> Rule:
+    first = group[0]
+
+    def by_family(measure: str) -> list[float]:
+        return [fmean(values) for values in zip(*(leaf.means(measure).values() for leaf in group), strict=True)]
+
+    graded = by_family(first.graded_by)
+    without_each = [(sum(graded) - value) / (len(graded) - 1) for value in graded]
+    techniques = sorted({leaf.pipeline.technique for leaf in group})
+    classifiers = sorted({leaf.pipeline.classifier for leaf in group})
+    weights = sorted({leaf.pipeline.class_weights for leaf in group})
+    return Rule(
+        text=rule_text(first.level, techniques, classifiers, weights if state_weights else [], first.conditions),
+        task=first.task,
+        level=first.level,
+        harmful=first.interval[1] < 0,
+        graded_by=first.graded_by,
+        gain=round(fmean(by_family("gain")), 2),
+        net_gain=round(fmean(by_family("net_gain")), 2),
+        interval=_rounded(mean_interval(graded)),
+        families=len(graded),
+        held=sum((own >= LEAST_GAIN) == (rest >= LEAST_GAIN) for own, rest in zip(graded, without_each, strict=True)),
+        pooled=first.pooled,
+        techniques=techniques,
+        classifiers=classifiers,
+        class_weights=weights,
+        conditions=first.conditions,
+    )
+
+
+def induce(effects: Effects, *, plain: bool = False) -> tuple[list[Rule], dict[Pipeline, list[Finding]]]:
+    """The rules, best first within each task, and each pipeline's share of them."""
+    chosen = {pipeline: cells for pipeline, cells in effects.items() if not (plain and pipeline.class_weights)}
+    pairs = [(_rule(group, state_weights=not plain), group) for group in _merged(list(_leaves(chosen, by_gain=plain)))]
+    pairs.sort(
+        key=lambda pair: (
+            TASKS.index(pair[0].task),
+            LEVELS.index(pair[0].level),
+            -getattr(pair[0], pair[0].graded_by),
+            pair[0].text,
+        )
+    )
+    findings = defaultdict(list)
+    for position, (_, group) in enumerate(pairs):
+        for leaf in group:
+            gain, net_gain = (round(fmean(leaf.means(measure).values()), 2) for measure in ("gain", "net_gain"))
+            findings[leaf.pipeline].append(Finding(rule=position, gain=gain, net_gain=net_gain, interval=leaf.interval))
+    return [rule for rule, _ in pairs], dict(findings)

@@ -1,0 +1,112 @@
+"""The results table: a CSV file with a row for each corpus, size, repeat and pipeline."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from augguide_rules.traits import Formality
+
+SHIPPED = Path(__file__).parent / "evidence" / "results.csv"
+
+
+class TableError(ValueError):
+    """A results table that cannot be used. The message says why."""
+
+
+class Result(BaseModel):
+    format: int = Field(default=1, ge=1, le=1)
+    corpus: str
+    family: str
+    size: int
+    """The training rows asked for; `rows` is how many there were."""
+    repeat: int
+    technique: str
+    settings: str = ""
+    """The technique's settings that differ from its defaults, as JSON."""
+    classifier: str
+    class_weights: bool
+    language: str
+    rows: int
+    classes: int
+    mean_words: float
+    imbalance: float
+    formality: Formality
+    test_rows: int
+    pool_rows: int = 0
+    added_rows: int = 0
+    status: Literal["ok", "not applicable", "failed"]
+    macro_f1: float | None = None
+    weighted_f1: float | None = None
+    accuracy: float | None = None
+    cpu_seconds: float | None = None
+    """Augmenting, training and predicting, with the sentence vectors at hand."""
+    vector_seconds: float | None = None
+    """What those vectors cost where none is cached."""
+    technique_version: int
+    classifier_version: int
+    engine: str = ""
+    reason: str = ""
+    """Why the status is not ok."""
+
+    @property
+    def key(self) -> tuple[str, int, int, str, str, str, bool]:
+        return (
+            self.corpus,
+            self.size,
+            self.repeat,
+            self.technique,
+            self.settings,
+            self.classifier,
+            self.class_weights,
+        )
+
+
+def latest(results: Iterable[Result]) -> list[Result]:
+    """In a fixed order, the last result of each corpus, size, repeat and pipeline."""
+    return sorted({result.key: result for result in results}.values(), key=lambda result: result.key)
+
+
+def read_results(path: Path) -> list[Result]:
+    try:
+        content = path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise TableError(f"Cannot read the results table {path}: {error}. Check the path.") from error
+    # A kill during a write leaves a last line without its end, and that row was not finished.
+    reader = csv.DictReader(io.StringIO(content[: content.rfind("\n") + 1]))
+    if content and reader.fieldnames != list(Result.model_fields):
+        raise TableError(f"{path} is not a results table of format 1. Give a file written by `augguide benchmark run`.")
+    try:
+        return latest(Result.model_validate({name: cell for name, cell in row.items() if cell}) for row in reader)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise TableError(
+            f"Line {reader.line_num} of {path} has a bad {problem['loc'][0]}: {problem['msg']}. Mend or delete "
+            "the line."
+        ) from error
+
+
+def _lines(rows: Iterable[Iterable[Any]]) -> bytes:
+    buffer = io.StringIO()
+    csv.writer(buffer, lineterminator="\n").writerows(rows)
+    return buffer.getvalue().encode()
+
+
+def append_results(path: Path, results: Iterable[Result]) -> None:
+    """Add rows to a table, so that they survive a kill."""
+    with path.open("ab") as file:
+        file.write(_lines(result.model_dump().values() for result in results))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_results(path: Path, results: Iterable[Result]) -> None:
+    """Replace the table in one step."""
+    draft = path.with_name(f".{path.name}.draft")
+    draft.write_bytes(_lines([Result.model_fields]))
+    append_results(draft, latest(results))
+    draft.replace(path)
