@@ -24,9 +24,7 @@ def fit_temperature(scores: np.ndarray, targets: np.ndarray, usual: float) -> fl
     return float(usual * np.exp(minimize_scalar(loss, bounds=(-6, 6), method="bounded").x))
 
 
-def fit_weights(
-    scores: np.ndarray, targets: np.ndarray, row_weights: np.ndarray, usual: np.ndarray
-) -> np.ndarray:
+def fit_weights(scores: np.ndarray, targets: np.ndarray, row_weights: np.ndarray, usual: np.ndarray) -> np.ndarray:
     """Positive weights for `scores` by row, class and member, drawn toward the `usual` proportions."""
 
     def loss(shifts: np.ndarray) -> float:

@@ -74,9 +74,7 @@ class Ensemble(Classifier):
             return _blend(self._members(rows), weights), temperature
         return self._add_tuned(self.fine_tune, rows, sources, weights)
 
-    def _add_tuned(
-        self, model: str, rows: Rows, sources: Sources, weights: np.ndarray
-    ) -> tuple[Blend, float]:
+    def _add_tuned(self, model: str, rows: Rows, sources: Sources, weights: np.ndarray) -> tuple[Blend, float]:
         """Fine-tuning runs once, so it is weighed against the linear members on its own held-out rows."""
         transformer = Transformer(
             model=model,
@@ -103,9 +101,7 @@ class Ensemble(Classifier):
         encoders = [self.encoder, self.second_encoder]
         lengths = _VECTOR_LENGTHS if self.second_encoder else _VECTOR_LENGTHS[::-1]
         vectors = [
-            Vectors.fit(rows.texts, name, length)
-            for name, length in zip(encoders, lengths, strict=True)
-            if name
+            Vectors.fit(rows.texts, name, length) for name, length in zip(encoders, lengths, strict=True) if name
         ]
         style = Style.fit(rows.texts, self.language, _STYLE_LENGTH)
         heads: list[tuple[Sequence[Fitted], float]] = [
@@ -116,9 +112,7 @@ class Ensemble(Classifier):
         ]
         return [fit_ridge(blocks, rows, alpha=alpha, balanced=self.class_weights) for blocks, alpha in heads]
 
-    def _weigh(
-        self, scores: np.ndarray, rows: Rows, held: np.ndarray, usual: np.ndarray
-    ) -> tuple[np.ndarray, float]:
+    def _weigh(self, scores: np.ndarray, rows: Rows, held: np.ndarray, usual: np.ndarray) -> tuple[np.ndarray, float]:
         """The members' weights and their blend's temperature, from their scores of the held-out rows."""
         targets = rows.targets[held]
         weights = fit_weights(scores, targets, rows.weights(self.class_weights)[held], usual)

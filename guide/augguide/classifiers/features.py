@@ -103,9 +103,7 @@ class Style(Learnt):
         raw = measure_style(texts, language)
         # A feature that never varied in training has nothing to say of new texts.
         deviation = np.where(np.ptp(raw, axis=0) > 0, raw.std(axis=0), np.inf)
-        style = cls(
-            language=language, names=list(FEATURES), mean=raw.mean(axis=0), deviation=deviation, length=length
-        )
+        style = cls(language=language, names=list(FEATURES), mean=raw.mean(axis=0), deviation=deviation, length=length)
         return style, style._standardised(raw)
 
     def transform(self, texts: Sequence[str]) -> np.ndarray:

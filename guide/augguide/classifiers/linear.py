@@ -29,9 +29,7 @@ class Linear(Scorer):
         coefficients, intercepts = np.atleast_2d(head.coef_), head.intercept_
         if len(coefficients) == 1:
             coefficients, intercepts = np.r_[-coefficients, coefficients], np.r_[-intercepts, intercepts]
-        return cls(
-            blocks=list(blocks), coefficients=np.ascontiguousarray(coefficients.T), intercepts=intercepts
-        )
+        return cls(blocks=list(blocks), coefficients=np.ascontiguousarray(coefficients.T), intercepts=intercepts)
 
     def scores(self, texts: Sequence[str]) -> np.ndarray:
         total, start = self.intercepts, 0

@@ -85,6 +85,4 @@ def _tokens(text: str) -> list[str]:
 def _windows(texts: Sequence[str], vocabulary: Sequence[str]) -> Texts:
     numbers = {token: number for number, token in enumerate(vocabulary, BLANK + 1)}
     numbered = ([numbers.get(token, BLANK) for token in _tokens(text)] or [BLANK] for text in texts)
-    return [
-        [part.tolist() for part in np.array_split(ids, -(-len(ids) // _WINDOW_WORDS))] for ids in numbered
-    ]
+    return [[part.tolist() for part in np.array_split(ids, -(-len(ids) // _WINDOW_WORDS))] for ids in numbered]

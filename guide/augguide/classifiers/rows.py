@@ -33,9 +33,7 @@ class Rows:
         return np.asarray(len(self.targets) / (self.class_count * counts))
 
 
-def inner_folds(
-    rows: Rows, sources: Sources, count: int, seed: int
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def inner_folds(rows: Rows, sources: Sources, count: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Up to `count` stratified pairs of training and held-out positions.
 
     Only real rows are held out. Their twins, and the rows made from either, leave the training side,

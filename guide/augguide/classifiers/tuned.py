@@ -34,9 +34,7 @@ class FineTuned(Scorer):
             tokenizer_json=np.frombuffer(tokenizer.to_str().encode(), np.uint8),
             pad_id=network.pad_id,
             # float16 halves the folder, and is finer than the bfloat16 that the weights were trained in.
-            encoder={
-                name: array.cpu().half().numpy() for name, array in network.encoder.state_dict().items()
-            },
+            encoder={name: array.cpu().half().numpy() for name, array in network.encoder.state_dict().items()},
             head={name: array.cpu().numpy() for name, array in network.head.state_dict().items()},
         )
 
@@ -53,16 +51,12 @@ class FineTuned(Scorer):
 
         # Only the architecture's own settings are read. Others can name code to fetch and run.
         own = AutoConfig.for_model(self.config["model_type"]).to_dict()
-        settings = {
-            key: value for key, value in self.config.items() if key in own and not key.startswith("_")
-        }
+        settings = {key: value for key, value in self.config.items() if key in own and not key.startswith("_")}
         config = AutoConfig.for_model(**settings)
         weights = {name: torch.from_numpy(array) for name, array in self.encoder.items()}
         architecture: Any = MODEL_MAPPING[type(config)]
         with quiet(), seeded(0):
-            encoder = architecture.from_pretrained(
-                None, config=config, state_dict=weights, dtype=fast_dtype()
-            )
+            encoder = architecture.from_pretrained(None, config=config, state_dict=weights, dtype=fast_dtype())
             head = torch.nn.Linear(*reversed(self.head["weight"].shape))
         head.load_state_dict({name: torch.from_numpy(array) for name, array in self.head.items()})
         return Tuned(encoder, head, self.pad_id).to(device()).eval()

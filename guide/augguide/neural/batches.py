@@ -24,9 +24,7 @@ def training_batches(texts: Texts, size: int, seed: int) -> Iterator[Batch]:
 
 
 @torch.inference_mode()
-def mean_scores(
-    network: Callable[[list[Window]], torch.Tensor], texts: Texts, class_count: int
-) -> np.ndarray:
+def mean_scores(network: Callable[[list[Window]], torch.Tensor], texts: Texts, class_count: int) -> np.ndarray:
     """For each text, its windows' scores averaged by their lengths."""
     sums = np.zeros((len(texts), class_count))
     for owners, windows in even_batches(texts):

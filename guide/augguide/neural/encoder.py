@@ -66,9 +66,7 @@ def _compute(texts: list[str], model: str, store: VectorStore) -> dict[bytes, by
         report("Encoding texts", start, len(texts))
         step = texts[start : start + _TEXTS_A_STEP]
         # New vectors are rounded as stored ones are, so that the cache never changes a result.
-        new = {
-            digest(text): pair.astype("<f2").tobytes() for text, pair in zip(step, pooler(step), strict=True)
-        }
+        new = {digest(text): pair.astype("<f2").tobytes() for text, pair in zip(step, pooler(step), strict=True)}
         store.put(new if _storing.get() else {}, pooler.engine)
         computed |= new
     report("Encoding texts", len(texts), len(texts))

@@ -12,6 +12,7 @@ from torch import nn
 from augguide.errors import AugguideError
 from augguide.neural.batches import training_batches
 from augguide.neural.hub import device, fast_dtype
+from augguide.neural.precision import MasterWeights
 from augguide.neural.windows import Window, pad
 from augguide.progress import report
 
@@ -52,10 +53,11 @@ def fine_tune(
     """Train in place, with a rate that warms up and then falls to nothing."""
     network.to(device()).train()
     _freeze(network.encoder, plan.frozen_layers)
-    tuned = [parameter for parameter in network.encoder.parameters() if parameter.requires_grad]
+    masters = MasterWeights(network.encoder, fast_dtype())
+    tuned, head = masters.parameters, list(network.head.parameters())
     groups: list[dict[str, Any]] = [
         {"params": tuned},
-        {"params": network.head.parameters(), "lr": _HEAD_RATE},
+        {"params": head, "lr": _HEAD_RATE},
     ]
     optimiser = torch.optim.AdamW(groups, lr=plan.learning_rate, fused=True)
     warm_up = max(1, _WARM_UP_SHARE * plan.steps)
@@ -66,12 +68,12 @@ def fine_tune(
     batches = training_batches(texts, plan.batch_size, plan.seed)
     for step, (rows, windows) in enumerate(islice(batches, plan.steps)):
         report("Fine-tuning", step, plan.steps)
-        with torch.autocast(device().type, torch.bfloat16, enabled=fast_dtype() == torch.bfloat16):
-            losses = nn.functional.cross_entropy(network(windows), truth[rows], reduction="none")
+        losses = nn.functional.cross_entropy(network(windows), truth[rows], reduction="none")
         torch.autograd.backward((losses * heft[rows]).mean())
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        nn.utils.clip_grad_norm_(tuned + head, 1.0)
         optimiser.step()
-        optimiser.zero_grad()
+        masters.publish()
+        network.head.zero_grad()
         rates.step()
     report("Fine-tuning", plan.steps, plan.steps)
 
@@ -85,9 +87,7 @@ def _freeze(encoder: Any, layers: int) -> None:
     stacks = [part for part in encoder.modules() if isinstance(part, nn.ModuleList) and len(part) == depth]
     if not stacks or layers >= depth:
         most = depth - 1 if stacks else 0
-        raise AugguideError(
-            f"Cannot freeze {layers} layers of this model. Set frozen_layers to {most} or less."
-        )
+        raise AugguideError(f"Cannot freeze {layers} layers of this model. Set frozen_layers to {most} or less.")
     first_tuned = next(stacks[0][layers].parameters())
     for parameter in encoder.parameters():
         if parameter is first_tuned:

@@ -36,9 +36,7 @@ class WordNetwork(nn.Module):
         # Words seen once or twice should end up nearer to what they were taught than to their noise.
         self.embedding.weight.data *= 0.05
         if architecture == "cnn":
-            readers: list[nn.Module] = [
-                nn.Conv1d(width, width, size, padding="same") for size in _KERNEL_WIDTHS
-            ]
+            readers: list[nn.Module] = [nn.Conv1d(width, width, size, padding="same") for size in _KERNEL_WIDTHS]
         else:
             readers = [nn.LSTM(width, width, batch_first=True) for _ in range(1 + (architecture == "bilstm"))]
         self.readers = nn.ModuleList(readers)
@@ -76,9 +74,7 @@ def converge(network: WordNetwork, texts: Texts, targets: np.ndarray, weights: n
         report("Training the network", done, None)
         mean_loss = 0.0
         for rows, windows in islice(batches, steps):
-            loss = (
-                nn.functional.cross_entropy(network(windows), truth[rows], reduction="none") * heft[rows]
-            ).mean()
+            loss = (nn.functional.cross_entropy(network(windows), truth[rows], reduction="none") * heft[rows]).mean()
             torch.autograd.backward(loss)
             optimiser.step()
             optimiser.zero_grad()

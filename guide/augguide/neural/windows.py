@@ -23,8 +23,7 @@ def windowed_tokenizer(tokenizer: Any, config: Any, tokens: int) -> Tokenizer:
     backend: Tokenizer | None = getattr(tokenizer, "backend_tokenizer", None)
     if backend is None or config.is_encoder_decoder:
         raise AugguideError(
-            f"{tokenizer.name_or_path} is not a text encoder with a fast tokenizer. "
-            "Choose a model of BERT's kind."
+            f"{tokenizer.name_or_path} is not a text encoder with a fast tokenizer. Choose a model of BERT's kind."
         )
     # RoBERTa's kind spends two positions on padding.
     positions = getattr(config, "max_position_embeddings", tokens + 2) - 2

@@ -47,8 +47,7 @@ def _read_manifest(folder: Path) -> _Manifest:
     try:
         if (found := _Versioned.model_validate_json(content).format) > FORMAT:
             raise AugguideError(
-                f"The model in {folder} has format {found}, and this release reads up to {FORMAT}. "
-                "Upgrade augguide."
+                f"The model in {folder} has format {found}, and this release reads up to {FORMAT}. Upgrade augguide."
             )
         return _Manifest.model_validate_json(content)
     except ValidationError as error:

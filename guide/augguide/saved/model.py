@@ -68,9 +68,7 @@ class Model:
             blank += sum(not cell.strip() for cell in chunk.texts)
         report("Predicting", done, done)
         if blank:
-            notices.info(
-                f"Rows with no text: {blank:,}. They all get the same prediction, which means little."
-            )
+            notices.info(f"Rows with no text: {blank:,}. They all get the same prediction, which means little.")
 
     def _labelled(self, table: pd.DataFrame, texts: list[str]) -> pd.DataFrame:
         with without_storing(), listening(None):

@@ -65,8 +65,6 @@ def _label_rows(corpus: Corpus, new_rows: Sequence[NewRow]) -> list[int]:
         if label not in examples or cells[at] == label:
             examples[label] = at
     return [
-        corpus.positions[made_from[0]]
-        if made_from and corpus.labels[made_from[0]] == label
-        else examples[label]
+        corpus.positions[made_from[0]] if made_from and corpus.labels[made_from[0]] == label else examples[label]
         for _, label, made_from in new_rows
     ]

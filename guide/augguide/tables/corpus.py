@@ -47,9 +47,7 @@ class Reading(BaseModel):
             lines = ", ".join(map(str, self.skipped_lines[:SHOWN]))
             more = f" and {self.skipped_rows - SHOWN:,} more" if self.skipped_rows > SHOWN else ""
             unit = self.line_unit + "s" * (self.skipped_rows > 1)
-            notes.append(
-                f"Skipped {_rows(self.skipped_rows)} without a text or a label: {unit} {lines}{more}."
-            )
+            notes.append(f"Skipped {_rows(self.skipped_rows)} without a text or a label: {unit} {lines}{more}.")
         if self.added_rows:
             notes.append(
                 f"Set aside {_rows(self.added_rows)} that augment added earlier, "

@@ -44,9 +44,7 @@ def _outline(sample: str) -> str:
     Long texts would slow the sniffer, and their punctuation would sway it.
     """
     lines = [line for line in re.split(r"[\r\n]+", _QUOTED_CELL.sub("\1", sample)) if line.strip()]
-    lines = [
-        _CONTENT.sub(lambda cell: "q" if cell[0] == "\1" else "x", line) for line in lines[:SNIFFED_LINES]
-    ]
+    lines = [_CONTENT.sub(lambda cell: "q" if cell[0] == "\1" else "x", line) for line in lines[:SNIFFED_LINES]]
     if sum(bool(re.search(r"\t|[;|]\w", line)) for line in lines) > len(lines) * 0.7:
         lines = [re.sub(r", +x", "", line) for line in lines]
     return "\n".join(lines)[:SNIFFED_CHARACTERS]

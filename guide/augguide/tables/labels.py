@@ -51,9 +51,7 @@ def doubt_about(counts: Counter[str]) -> str | None:
     rows = counts.total()
     for label in counts:
         parts = [part.strip() for part in _LIST_SEPARATOR.split(label)]
-        is_joined = (
-            len(parts) > 1 and all(part in counts for part in parts) and not _FRACTION.fullmatch(label)
-        )
+        is_joined = len(parts) > 1 and all(part in counts for part in parts) and not _FRACTION.fullmatch(label)
         if is_joined or _BRACKETED.fullmatch(label):
             return f"lists, such as {label[:40]!r}, and a row can have one class only"
     fractions = [label for label in counts if _FRACTION.fullmatch(label)]

@@ -26,13 +26,11 @@ def check_columns(name: str, columns: int) -> None:
 def check_size(name: str, unpacked_bytes: int) -> None:
     if unpacked_bytes > MAX_UNPACKED_BYTES:
         raise AugguideError(
-            f"{name} holds more than {MAX_UNPACKED_BYTES / 1e9:g} GB unpacked, the limit. "
-            "Give fewer rows or columns."
+            f"{name} holds more than {MAX_UNPACKED_BYTES / 1e9:g} GB unpacked, the limit. Give fewer rows or columns."
         )
 
 
 def text_too_long(name: str, place: str) -> AugguideError:
     return AugguideError(
-        f"{name}, {place}: a text has more than {MAX_TEXT_CHARACTERS:,} characters, the limit. "
-        "Shorten or split it."
+        f"{name}, {place}: a text has more than {MAX_TEXT_CHARACTERS:,} characters, the limit. Shorten or split it."
     )

@@ -41,6 +41,4 @@ def _pages(stream: BinaryIO, request: Request) -> Iterator[pd.DataFrame]:
             yield page.set_axis(range(line, line + len(page)))
             line += len(page)
     except (pa.ArrowException, OSError):
-        raise AugguideError(
-            f"{request.name} is a damaged or incomplete Parquet file. Export it again."
-        ) from None
+        raise AugguideError(f"{request.name} is a damaged or incomplete Parquet file. Export it again.") from None

@@ -42,9 +42,7 @@ def read(
         frame = _whole(table, name)
     marks = find_marks(frame)
     added = added_rows(frame, marks)
-    columns = Columns(
-        frame[[not is_added for is_added in added]] if marks else frame, name, table.header, marks or ()
-    )
+    columns = Columns(frame[[not is_added for is_added in added]] if marks else frame, name, table.header, marks or ())
     text_column, label_column = _text_and_label(columns, text, label, like)
 
     cells, cell_labels = _label_cells(frame[label_column], name, label_column)

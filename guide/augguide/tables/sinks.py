@@ -42,9 +42,7 @@ class DelimitedSink:
     def _line(self, cells: tuple[str, ...]) -> str:
         # A row of several lines is quoted throughout, so that its lines cannot pass for rows.
         quote_all = cells == ("",) or any("\n" in cell or "\r" in cell for cell in cells)
-        quoted = (
-            '"' + c.replace('"', '""') + '"' if quote_all or _NEEDS_QUOTES.search(c) else c for c in cells
-        )
+        quoted = ('"' + c.replace('"', '""') + '"' if quote_all or _NEEDS_QUOTES.search(c) else c for c in cells)
         return self.separator.join(quoted) + "\n"
 
     def finish(self) -> None:
@@ -124,25 +122,19 @@ class WorkbookSink:
         elif isinstance(cell, int | float) and abs(cell) < EXACT_INTEGERS:  # Excel keeps 15 digits
             self.sheet.write_number(self.row, column, cell)
         elif isinstance(cell, dt.date) and cell.year > 1900 and not getattr(cell, "tzinfo", None):
-            self.sheet.write_datetime(
-                self.row, column, cell, self.moment if hasattr(cell, "hour") else self.day
-            )
+            self.sheet.write_datetime(self.row, column, cell, self.moment if hasattr(cell, "hour") else self.day)
         elif text := cell_text(cell):
             self._text(column, text)
 
     def _text(self, column: int, text: str) -> None:
         if (length := len(text.encode("utf-16-le")) // 2) > CELL_CHARACTERS:
-            raise self._too_much(
-                f"{CELL_CHARACTERS:,} characters a cell, and row {self.row + 1:,} has {length:,}"
-            )
+            raise self._too_much(f"{CELL_CHARACTERS:,} characters a cell, and row {self.row + 1:,} has {length:,}")
         if garbled := _GARBLED_IN_SHEETS.search(text):
             raise self._too_much(f"no {garbled[0]!r}, which row {self.row + 1:,} has")
         self.sheet.write_string(self.row, column, text)
 
     def _too_much(self, limit: str) -> AugguideError:
-        return AugguideError(
-            f"Cannot write {self.name}: a workbook holds {limit}. Write .csv or .parquet instead."
-        )
+        return AugguideError(f"Cannot write {self.name}: a workbook holds {limit}. Write .csv or .parquet instead.")
 
     def finish(self) -> None:
         self.book.close()

@@ -65,9 +65,7 @@ def _open(path: Path) -> BinaryIO:
     except FileNotFoundError:
         raise AugguideError(f"The file {path} does not exist. Check the path.") from None
     except OSError as error:
-        raise AugguideError(
-            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
-        ) from None
+        raise AugguideError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
 
 
 def _unpacked(raw: BinaryIO, name: str) -> BinaryIO:

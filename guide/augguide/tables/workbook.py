@@ -79,8 +79,7 @@ def _chosen_sheet(book: CalamineWorkbook, request: Request) -> Table:
     best = [sheet for sheet, fit in fits.items() if fit == max(fits.values())]
     if len(best) > 1:
         raise AugguideError(
-            f"Several sheets of {request.name} could hold the texts: {listing(best)}. "
-            "Choose one with --sheet."
+            f"Several sheets of {request.name} could hold the texts: {listing(best)}. Choose one with --sheet."
         )
     table = tables.pop(best[0])
     if tables:

@@ -38,9 +38,7 @@ def check_output(path: str | os.PathLike[str], *, inputs: Iterable[Source | None
     with _explained(path):
         folder = path.resolve().parent
         if not folder.is_dir():
-            raise AugguideError(
-                f"The folder {path.parent} does not exist. Create it, or choose another path."
-            )
+            raise AugguideError(f"The folder {path.parent} does not exist. Create it, or choose another path.")
         if path.exists() and not path.is_file():
             raise AugguideError(f"{path} is a folder or a device. Give the path of a file to write.")
         for given in map(path_of, inputs):

@@ -47,9 +47,7 @@ def test_a_users_own_technique_column_sets_nothing_aside(frame):
 
 
 def test_augmenting_a_sorted_and_filtered_file_renumbers_its_marks(frame):
-    first = augmented_table(
-        read(frame.assign(text=["a", "b", "c"])), [("a2", "0", (0,)), ("c2", "1", (2,))], "eda"
-    )
+    first = augmented_table(read(frame.assign(text=["a", "b", "c"])), [("a2", "0", (0,)), ("c2", "1", (2,))], "eda")
     typed_in = pd.DataFrame({"text": ["d"], "label": [0]})
     edited = pd.concat([first[1:][::-1], typed_in])
     second = augmented_table(read(edited), [("d2", "0", (2,))], "copy")

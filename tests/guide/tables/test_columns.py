@@ -108,9 +108,7 @@ def test_bad_input_names_the_cause(upload, rows, tmp_path):
 
 
 def test_a_frame_keeps_its_types_and_is_not_changed(rows, caplog):
-    frame = pd.DataFrame(
-        {"text": [*(text for text, _ in rows), None], "label": [1, 0] * 3 + [1]}, list("abcdefg")
-    )
+    frame = pd.DataFrame({"text": [*(text for text, _ in rows), None], "label": [1, 0] * 3 + [1]}, list("abcdefg"))
     before = frame.copy()
     with caplog.at_level(logging.INFO, "augguide"):
         corpus = read(frame, language="es")

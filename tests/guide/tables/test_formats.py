@@ -75,9 +75,7 @@ def test_json_objects_one_a_line_or_in_an_array(upload, rows, pairs):
 
 
 def test_json_gaps_and_half_emoji(upload):
-    corpus = read(
-        upload('{"text": "a \\ud83d", "label": 1}', "", '{"text": "b"}', '{"label": 0, "text": "c"}')
-    )
+    corpus = read(upload('{"text": "a \\ud83d", "label": 1}', "", '{"text": "b"}', '{"label": 0, "text": "c"}'))
     assert (corpus.texts, corpus.labels, corpus.reading.skipped_lines) == (["a \ufffd", "c"], ["1", "0"], [3])
     with pytest.raises(AugguideError, match="line 2 does not start a valid JSON object"):
         read(upload('{"text": "a", "label": 1}', '{"text": "b", "lab'))

@@ -7,15 +7,11 @@ from augguide.tables import read
 
 
 def frame(labels, **more):
-    return pd.DataFrame(
-        {"text": [f"texto de prueba {n}" for n in range(len(labels))], "label": labels, **more}
-    )
+    return pd.DataFrame({"text": [f"texto de prueba {n}" for n in range(len(labels))], "label": labels, **more})
 
 
 def test_spellings_merge_into_the_most_common_one():
-    corpus = read(
-        frame(["Alegría", "alegria", " alegria", "ALEGRI\u0301A", "alegria.", "ira", "ｉｒａ", "ira"])
-    )
+    corpus = read(frame(["Alegría", "alegria", " alegria", "ALEGRI\u0301A", "alegria.", "ira", "ｉｒａ", "ira"]))
     assert corpus.labels == ["alegria"] * 5 + ["ira"] * 3
     assert corpus.reading.merged_labels["ira"] == ["ｉｒａ"]
     assert corpus.table["label"][0] == "Alegría"
@@ -43,14 +39,9 @@ def test_a_test_file_follows_its_training_file(upload):
     train = read(frame(["a", "b"] * 2, tono=["Irónico", "Serio"] * 2), label="tono")
     test = read(frame(["a", "b"], TONO=["ironico", "ironico"]), like=train)
     assert (test.labels, test.reading.merged_labels) == (["Irónico"] * 2, {"Irónico": ["ironico"]})
-    headerless = upload(
-        "x,serio,uno que va primero", "y,serio,otro que va después", "x,nuevo,y el que va último"
-    )
+    headerless = upload("x,serio,uno que va primero", "y,serio,otro que va después", "x,nuevo,y el que va último")
     assert read(headerless, like=train, label=2).labels == ["Serio", "Serio", "nuevo"]
-    assert (
-        read(upload("x,serio,uno que va primero", "y,serio,el otro va después"), like=train).labels[0]
-        == "Serio"
-    )
+    assert read(upload("x,serio,uno que va primero", "y,serio,el otro va después"), like=train).labels[0] == "Serio"
 
 
 @given(st.lists(st.text("aAáÁ +-1.0😀\u0301", max_size=3), max_size=12))
