@@ -25,7 +25,8 @@ def speaking(locale: Locale) -> Iterator[None]:
 
 @cache
 def translations(locale: Locale) -> dict[str, str]:
-    return tomllib.loads((files(__name__) / f"{locale}.toml").read_text("utf-8"))
+    topics = (files(__name__) / locale).iterdir()
+    return {key: value for topic in topics for key, value in tomllib.loads(topic.read_text("utf-8")).items()}
 
 
 def say(template: str, /, **values: object) -> str:
