@@ -1,5 +1,6 @@
 """What every classifier shares. A new one declares its settings as fields and writes `train`."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
@@ -14,7 +15,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from augguide.classifiers.calibration import fit_temperature
-from augguide.classifiers.rows import Rows, Sources, inner_folds
+from augguide.classifiers.rows import Rows, Sources, inner_folds, traceable
 from augguide.errors import AugguideError, unknown_name
 from augguide.neural.encoder import without_storing
 
@@ -98,15 +99,28 @@ class Classifier(_FieldsAreParameters, ClassifierMixin, BaseEstimator, ABC):  # 
         for training, held in self.held_out_folds(rows, sources) if self.calibrate else ():
             scores.append(self.train(rows.take(training)).scores(rows.take(held).texts))
             targets += rows.targets[held].tolist()
-        return scorer, fit_temperature(np.vstack(scores), np.array(targets, int), self.usual_temperature)
+        temperature = fit_temperature(np.vstack(scores), np.array(targets, int), self.usual_temperature)
+        return scorer, temperature * self.sharpening(rows, sources)
 
     def held_out_folds(self, rows: Rows, sources: Sources) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Training and held-out positions, fold by fold until enough rows were held out."""
         seen = 0
         for training, held in inner_folds(rows, sources, self.folds, self.seed):
-            yield training, held
+            yield traceable(rows, sources, training), held
             if (seen := seen + len(held)) >= _ENOUGH_HELD_OUT:
                 return
+
+    def sharpening(self, rows: Rows, sources: Sources) -> float:
+        """How much wider the scores spread with the rows that `held_out_folds` must leave out."""
+        if not self.calibrate or () not in sources:
+            return 1.0
+        for training, held in inner_folds(rows, sources, self.folds, self.seed):
+            spreads = [
+                self.train(rows.take(part)).scores(rows.take(held).texts).std(axis=1).mean() + 1e-9
+                for part in (training, traceable(rows, sources, training))
+            ]
+            return float(spreads[0] / spreads[1])
+        return 1.0
 
     def fit(self, X: Iterable[str], y: Iterable[Any], sources: Sources | None = None) -> Self:
         """`sources` tells real rows (None) from added ones (the positions in X that each was made from)."""
@@ -117,7 +131,10 @@ class Classifier(_FieldsAreParameters, ClassifierMixin, BaseEstimator, ABC):  # 
         classes, targets = np.unique(label_array(labels), return_inverse=True)
         if len(classes) < 2:
             raise AugguideError(f"Training needs two classes or more, and these rows have {len(classes)}.")
-        self.scorer_, self.temperature_ = self.learn(Rows(texts, targets), sources)
+        with warnings.catch_warnings():
+            # With many classes and few rows, scikit-learn suspects a regression problem.
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            self.scorer_, self.temperature_ = self.learn(Rows(texts, targets), sources)
         self.classes_ = classes
         self.engine_ = "; ".join(dict.fromkeys(self.scorer_.engines()))
         return self

@@ -71,7 +71,7 @@ class Ensemble(Classifier):
         if held_out:
             weights, temperature = self._weigh(np.vstack(scores), rows, np.array(held_out), weights)
         if self.fine_tune is None:
-            return _blend(self._members(rows), weights), temperature
+            return _blend(self._members(rows), weights), temperature * self.sharpening(rows, sources)
         return self._add_tuned(self.fine_tune, rows, sources, weights)
 
     def _add_tuned(self, model: str, rows: Rows, sources: Sources, weights: np.ndarray) -> tuple[Blend, float]:

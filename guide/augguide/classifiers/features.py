@@ -1,7 +1,9 @@
 """Blocks of features that are fitted on training texts: n-grams, sentence vectors and linguistic features."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -27,8 +29,22 @@ def _counter(unit: Unit, lengths: tuple[int, int], **options: Any) -> CountVecto
     return CountVectorizer(analyzer=unit, ngram_range=lengths, token_pattern=pattern, dtype=float, **options)
 
 
+def _chunks(texts: Sequence[str]) -> tuple[list[str], sparse.csr_matrix]:
+    """The distinct stretches between spaces, and how often each text has them.
+
+    No term spans a space, so each stretch is cut into terms once, however often it occurs.
+    """
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    rows = [text.lower().split() for text in texts]
+    columns = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.int32)
+    # A vocabulary cannot be empty, and an inner fold may have only blank texts.
+    chunks = list(numbers) or ["_"]
+    ends = np.cumsum([0, *map(len, rows)])
+    return chunks, sparse.csr_matrix((np.ones(len(columns)), columns, ends), shape=(len(rows), len(chunks)))
+
+
 class Terms(Learnt):
-    """Lower-cased n-grams of words or of characters: sublinear TF-IDF, or counts where `idf` is None."""
+    """Lower-cased words, or n-grams of the characters within words: sublinear TF-IDF, or counts where `idf` is None."""
 
     kind: Literal["terms"] = "terms"
     unit: Unit
@@ -40,11 +56,12 @@ class Terms(Learnt):
     def fit(
         cls, texts: Sequence[str], unit: Unit, lengths: tuple[int, int], *, tfidf: bool = True
     ) -> tuple[Self, sparse.csr_matrix]:
-        counter = _counter(unit, lengths, max_features=_MOST_TERMS)
-        # An inner fold may have only blank texts, and a vocabulary cannot be empty.
-        counts = counter.fit_transform(texts if any(map(str.strip, texts)) else ["_"] * len(texts))
+        counter, (chunks, uses) = _counter(unit, lengths), _chunks(texts)
+        counts = uses @ counter.fit_transform(chunks)
+        kept = np.sort(np.argsort(-counts.getnnz(axis=0), kind="stable")[:_MOST_TERMS])
+        counts = counts[:, kept]
         idf = np.log((1 + len(texts)) / (1 + counts.getnnz(axis=0))) + 1 if tfidf else None
-        terms = cls(unit=unit, lengths=lengths, names=counter.get_feature_names_out().tolist(), idf=idf)
+        terms = cls(unit=unit, lengths=lengths, names=counter.get_feature_names_out()[kept].tolist(), idf=idf)
         return terms, terms._weigh(counts)
 
     @cached_property
@@ -52,7 +69,8 @@ class Terms(Learnt):
         return _counter(self.unit, self.lengths, vocabulary=self.names)
 
     def transform(self, texts: Sequence[str]) -> sparse.csr_matrix:
-        return self._weigh(self.counter.transform(texts))
+        chunks, uses = _chunks(texts)
+        return self._weigh(uses @ self.counter.transform(chunks))
 
     def _weigh(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
         if self.idf is None:

@@ -57,3 +57,13 @@ def inner_folds(rows: Rows, sources: Sources, count: int, seed: int) -> Iterator
         if held:
             training = np.flatnonzero([held.isdisjoint(kin) for kin in related])
             yield training, real[[groups[position] in held for position in real]]
+
+
+def traceable(rows: Rows, sources: Sources, positions: np.ndarray) -> np.ndarray:
+    """`positions` less the added rows that name no source, unless their class has no other.
+
+    A teacher or a generator made those from all real rows, so they would give held-out rows away.
+    """
+    named = np.array([sources[position] != () for position in positions])
+    targets = rows.targets[positions]
+    return np.asarray(positions[named | ~np.isin(targets, targets[named])])
