@@ -1,0 +1,1 @@
+"""The HTTP service: the API, and what guards it."""

@@ -1,0 +1,52 @@
+"""The Flask application."""
+
+from importlib.metadata import version
+from typing import NoReturn
+
+from flask import Response, current_app
+from flask_openapi import Info, OpenAPI
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from augguide_api.http import advice, guard
+from augguide_api.http.context import API, answer
+from augguide_api.problems import UNEXPECTED, Failure, Problem, invalid, problem_of
+from augguide_api.settings import Settings
+
+
+def _refuse_invalid(error: ValidationError) -> NoReturn:
+    raise invalid(error)
+
+
+def _explain(error: Exception) -> Response:
+    headers = {}
+    if isinstance(error, HTTPException):
+        problem = Problem(status=error.code or 500, message=error.description or error.name)
+        headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
+    elif (problem := problem_of(error)) is UNEXPECTED:
+        current_app.logger.exception("A request failed")
+    response = answer(Failure(error=problem), problem.status)
+    response.headers.update(headers | ({"Retry-After": "60"} if problem.status == 429 else {}))
+    return response
+
+
+def create_app(settings: Settings) -> OpenAPI:
+    app = OpenAPI(
+        __name__,
+        info=Info(title="augguide", version=version("augguide")),
+        security_schemes={"token": {"type": "http", "scheme": "bearer"}},
+        openapi_extensions={"security": [{"token": []} if settings.token else {}]},
+        validation_error_model=Failure,
+        validation_error_callback=_refuse_invalid,
+        doc_ui=False,
+        static_folder=None,
+    )
+    app.openapi_version = "3.1.0"
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.extensions["settings"] = settings
+    app.before_request(guard.admit)
+    app.after_request(guard.protect)
+    app.register_error_handler(Exception, _explain)
+    app.register_api(advice.routes)
+    app.add_url_rule(f"{API}/openapi.json", "openapi", lambda: app.api_doc)
+    return app

@@ -1,0 +1,43 @@
+"""Starts the whole service."""
+
+import logging
+import socket
+
+from augguide import AugguideError
+from augguide.progress import notices
+from augguide_api.http.app import create_app
+from augguide_api.http.gateway import gateway
+from augguide_api.settings import Settings, limit_unpacking
+
+_SHORTEST_TOKEN = 16
+
+
+def _check_token(settings: Settings) -> None:
+    if (settings.token or not settings.is_local) and len(settings.token) < _SHORTEST_TOKEN:
+        raise AugguideError(
+            f"To be reached from other machines, the service needs a token of {_SHORTEST_TOKEN} characters or more. "
+            "Set AUGGUIDE_TOKEN, for example to what `python -c 'import secrets; print(secrets.token_urlsafe())'` "
+            "prints."
+        )
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise AugguideError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --host or --port."
+        ) from error
+
+
+def serve_forever(settings: Settings) -> None:
+    _check_token(settings)
+    limit_unpacking(settings.max_unpacked_mb)
+    listener = _listen(settings.host, settings.port)
+    serve = gateway(create_app(settings), listener, settings.max_upload_mb)
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    notices.info(f"Serving on http://{host}:{listener.getsockname()[1]}/ until Ctrl+C.")
+    # Notices quote users' files, and a log would outlive their jobs.
+    notices.disabled = True
+    logging.getLogger("waitress.queue").disabled = True
+    serve()

@@ -1,0 +1,86 @@
+"""The one shape that every error takes."""
+
+import errno
+import re
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from pydantic import BaseModel, Field, ValidationError
+
+from augguide import AugguideError
+
+OPTION = re.compile(r"(?<![\w'-])--([a-z]+(?:-[a-z]+)*)")
+"""How the library's messages name an option."""
+_ROW = re.compile(r"\b(?:line|row) (\d{1,3}(?:,?\d{3})*)\b", re.IGNORECASE)
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class Problem(BaseModel):
+    status: int = Field(description="The HTTP status.")
+    message: str = Field(description="The cause and the remedy.")
+    field: str | None = Field(default=None, description="The request's field that is at fault.")
+    row: int | None = Field(default=None, description="The line or row that is at fault, from 1.")
+
+
+class Failure(BaseModel):
+    error: Problem
+
+
+def whole(text: str) -> str:
+    """Without halves of characters, which a cut-off emoji leaves and UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
+class RefusalError(Exception):
+    def __init__(self, status: int, message: str, field: str | None = None, row: int | None = None) -> None:
+        super().__init__(message)
+        self.problem = Problem(status=status, message=whole(message), field=field and whole(field), row=row)
+
+
+FULL_DISK = Problem(status=507, message="The server's disk is full. Delete old jobs or free some space, and try again.")
+UNEXPECTED = Problem(status=500, message="Something went wrong in augguide. The server's log has the details.")
+
+
+def too_large(megabytes: int) -> Problem:
+    message = f"The upload is larger than {megabytes:,} MB, the limit. Send a sample, or compress it with gzip."
+    return Problem(status=413, message=message, field="file")
+
+
+def _is_full_disk(error: BaseException | None) -> bool:
+    while error:
+        if getattr(error, "errno", 0) in _NO_ROOM or getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_FULL:
+            return True
+        if "No space left on device" in str(error):  # libraries in Rust and C++ keep only the words
+            return True
+        error = error.__cause__ or error.__context__
+    return False
+
+
+def _refusal(error: AugguideError, field: str | None, options: Collection[str] = ()) -> RefusalError:
+    named = (option for option in OPTION.findall(str(error)) if option in options)
+    row = _ROW.search(str(error))
+    return RefusalError(422, str(error), next(named, field), int(row[1].replace(",", "")) if row else None)
+
+
+@contextmanager
+def blaming(field: str, *options: str) -> Iterator[None]:
+    """The library's errors in the block are about `field`, or about the first of `options` that they name."""
+    try:
+        yield
+    except AugguideError as error:
+        raise _refusal(error, field, options) from error
+
+
+def invalid(error: ValidationError) -> RefusalError:
+    first = error.errors()[0]
+    field = str(first["loc"][0]) if first["loc"] else None
+    return RefusalError(422, f"{field}: {first['msg'].removeprefix('Value error, ').rstrip('.')}.", field)
+
+
+def problem_of(error: BaseException) -> Problem:
+    if _is_full_disk(error):
+        return FULL_DISK
+    if isinstance(error, AugguideError):
+        error = _refusal(error, None)
+    return error.problem if isinstance(error, RefusalError) else UNEXPECTED
