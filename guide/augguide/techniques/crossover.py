@@ -7,7 +7,7 @@ from augguide.techniques.base import Technique
 from augguide.techniques.order import Order
 from augguide.text.fidelity import negations
 from augguide.text.tokens import plain_words, split_words
-from augguide.text.words import ANY_NEGATION
+from augguide.text.words import negations_in
 
 _SPARE_TRIES = 8
 
@@ -15,11 +15,7 @@ _SPARE_TRIES = 8
 def _halves(text: str, protect: tuple[str, ...]) -> tuple[str, str] | None:
     """The text cut at the space nearest its middle that does not follow a negation."""
     parts = split_words(text, protect)
-    cuts = [
-        at
-        for at in range(3, len(parts), 2)
-        if parts[at - 1][-1:].isspace() and parts[at - 2].lower() not in ANY_NEGATION
-    ]
+    cuts = [at for at in range(3, len(parts), 2) if parts[at - 1][-1:].isspace() and not negations_in(parts[at - 2])]
     if not cuts:
         return None
     cut = min(cuts, key=lambda at: abs(at - len(parts) / 2))

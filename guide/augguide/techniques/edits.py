@@ -4,16 +4,14 @@ from augguide.techniques.dice import Dice
 from augguide.text.lexicon import opposed
 from augguide.text.synonyms import synonyms_at
 from augguide.text.tokens import plain
-from augguide.text.words import ANY_NEGATION
+from augguide.text.words import negations_in
 
 _SPARE_TRIES = 12
 
 
 def is_movable(parts: list[str], position: int) -> bool:
     """A negation stays where it is, and so does the word that it negates."""
-    return parts[position].lower() not in ANY_NEGATION and (
-        position == 1 or parts[position - 2].lower() not in ANY_NEGATION
-    )
+    return not negations_in(parts[position]) and (position == 1 or not negations_in(parts[position - 2]))
 
 
 def _with_synonyms(parts: list[str], language: str) -> list[tuple[int, list[str]]]:
@@ -29,7 +27,7 @@ def replace(parts: list[str], count: int, dice: Dice, language: str) -> bool:
 
 def insert(parts: list[str], count: int, dice: Dice, language: str) -> bool:
     chosen = dice.sample(_with_synonyms(parts, language), count)
-    places = [at for at in range(1, len(parts), 2) if parts[at].lower() not in ANY_NEGATION]
+    places = [at for at in range(1, len(parts), 2) if not negations_in(parts[at])]
     for _, synonyms in chosen:
         synonym = dice.choice(synonyms)
         parts[dice.choice(places)] += " " + (synonym if synonym.isupper() else synonym.lower())

@@ -13,7 +13,7 @@ from augguide.techniques.dice import Dice
 from augguide.techniques.editing import Editor
 from augguide.techniques.order import Order
 from augguide.text.fidelity import damage
-from augguide.text.words import ANY_NEGATION
+from augguide.text.words import negations_in
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def augmented(augmenter: Any, text: str, dice: Dice) -> str:
 
 
 def is_free(word: str) -> bool:
-    return word.isalpha() and word.lower() not in ANY_NEGATION
+    return word.isalpha() and not negations_in(word)
 
 
 def _runs(parts: list[str]) -> list[slice]:

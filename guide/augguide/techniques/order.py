@@ -68,7 +68,7 @@ class Order:
             return "the new text was empty"
         if text in self._seen:
             return "the new text repeated another row"
-        if text[0] in "=+-@" and not (row.sources and self.texts[row.sources[0]].startswith(_FORMULA_STARTS)):
+        if text[0] in "=+-@" and not (row.sources and self.texts[row.sources[0]].lstrip().startswith(_FORMULA_STARTS)):
             return "a spreadsheet would read the new text as a formula"
         self._seen.add(text)
         self.rows.append(row)

@@ -35,6 +35,7 @@ class Typos(Editor):
 
     def fill(self, order: Order) -> None:
         order.engine = "nlpaug KeyboardAug"
+        _keyboard(order.language)  # nlpaug imports torch, whose state must then be kept too
         with kept_random_state():
             super().fill(order)
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from augguide.text.lexicon import lemma, lexicon, polarity
 from augguide.text.tokens import plain_words, protected_pieces
-from augguide.text.words import ANY_NEGATION, without_accents
+from augguide.text.words import negations_in
 
 
 def negations(words: Iterable[str]) -> Counter[str]:
     """The negations among lower-case words, with `don't`, `cannot` and `not` as one."""
-    found = (without_accents(word) for word in words if word in ANY_NEGATION)
+    found = (negation for word in words for negation in negations_in(word))
     return Counter("not" if word.endswith(("nt", "n't", "not")) else word for word in found)
 
 

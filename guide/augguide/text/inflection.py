@@ -1,5 +1,6 @@
 """Gives a synonym the form of the word that it replaces. Only regular forms are known; others get none."""
 
+from augguide.text.frequency import zipf
 from augguide.text.words import without_accents
 
 # Slot by slot, the endings of the three conjugations.
@@ -82,6 +83,8 @@ def _plural(word: str, language: str) -> str:
 
 
 def _english_verb(verb: str) -> list[str]:
+    if zipf(f"{verb}{verb[-1]}ing", "en") > zipf(f"{verb}ing", "en") and not verb.endswith("e"):
+        return [verb, _plural(verb, "en"), f"{verb}{verb[-1]}ed", f"{verb}{verb[-1]}ing"]
     stem = verb if verb.endswith("ee") else verb.removesuffix("e")
     past = (
         _plural(verb, "en")[:-1] + "d"

@@ -8,14 +8,14 @@ from augguide.text.frequency import zipf
 from augguide.text.inflection import inflect_like, verbs_behind
 from augguide.text.lexicon import lemma, lexicon, opposed, thesaurus
 from augguide.text.tokens import plain, starts_sentence, styled_like
-from augguide.text.words import ANY_NEGATION, DETERMINERS, FUNCTION_WORDS, SLANG, without_accents
+from augguide.text.words import DETERMINERS, FUNCTION_WORDS, SLANG, negations_in, without_accents
 
 _LEAST_FORM_ZIPF = 2.5
 _MOST_SYNONYMS = 3
 
 
 def is_content_word(word: str, language: str) -> bool:
-    return len(word) > 2 and not (word in FUNCTION_WORDS[language] or word in ANY_NEGATION or word in SLANG[language])
+    return len(word) > 2 and not (word in FUNCTION_WORDS[language] or negations_in(word) or word in SLANG[language])
 
 
 def _readings(word: str, language: str) -> set[tuple[str, str]]:
@@ -44,6 +44,8 @@ def _synonyms(word: str, language: str, after_determiner: bool) -> tuple[str, ..
         readings = {(base, word_class) for base, word_class in readings if word_class in "na"}
     if len({word_class == "v" for _, word_class in readings}) > 1:
         return ()  # `cuenta` or `works`: nothing here tells the noun from the verb
+    if sum(word_class == "v" for _, word_class in readings) > 1:
+        return ()  # `criam` is of both `criar` and `crer`
     if language != "en" and any(word_class == "a" for _, word_class in readings):
         readings = {
             (base, word_class)

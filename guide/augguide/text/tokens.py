@@ -20,7 +20,7 @@ PROTECTED_KINDS = {
     "emoticon": r"(?:[:;=]['-]?(?:[)(]++|[DPpSs/|*](?![\w/]))|<3++|\^_*\^|(?<!\w)[xX][dD]++(?!\w))",
     "number": r"(?:R?\p{Sc})?(?:\w{0,40}?[-_]?\d)\w*+(?:[.,:/-]\d\w*+)*+%?",
 }
-WORD = r"\p{L}[\p{L}\p{M}]*+(?:['’_-]\p{L}[\p{L}\p{M}]*+)*+"
+WORD = r"\p{L}[\p{L}\p{M}]*+(?:['’´`_-]\p{L}[\p{L}\p{M}]*+)*+"
 SENTENCE_END = regex.compile(r"[.!?…\n]")
 
 
@@ -69,7 +69,11 @@ def protected_pieces(text: str, protect: tuple[str, ...] = ()) -> list[str]:
 def plain(word: str) -> str:
     """The form in which words are looked up: lower case, composed accents, straight apostrophe."""
     lowered = word.lower()
-    return lowered if lowered.isascii() else unicodedata.normalize("NFC", lowered).replace("’", "'")
+    return lowered if lowered.isalpha() and lowered.isascii() else _composed(lowered)
+
+
+def _composed(word: str) -> str:
+    return unicodedata.normalize("NFC", word).replace("’", "'").replace("´", "'").replace("`", "'")
 
 
 def plain_words(text: str) -> list[str]:

@@ -1,6 +1,8 @@
 """Small word classes of Spanish, Portuguese and English, written for this project. All are lower case."""
 
+import re
 import unicodedata
+from functools import lru_cache
 
 
 def without_accents(word: str) -> str:
@@ -32,12 +34,18 @@ NEGATIONS = {
     ),
 }
 # Corpora mix languages, so edits leave alone whatever negates in any of them, however it is encoded.
-ANY_NEGATION = frozenset(
-    spelling
-    for words in NEGATIONS.values()
-    for word in words
-    for spelling in (word, unicodedata.normalize("NFD", word), word.replace("'", "’"))
-)
+_ANY_NEGATION = frozenset(without_accents(word) for words in NEGATIONS.values() for word in words)
+_LENGTHENED = re.compile(r"(.)\1{2,}|(.)\2$")
+_APOSTROPHES = str.maketrans("’´`", "'''")
+
+
+@lru_cache(maxsize=200_000)
+def negations_in(word: str) -> tuple[str, ...]:
+    """The negations in a word as written, such as `no` in `NOOO` or `no-sirve`. Most words have none."""
+    pieces = re.split("[-_]", without_accents(word.lower()).translate(_APOSTROPHES))
+    spellings = (piece if piece in _ANY_NEGATION else _LENGTHENED.sub(r"\1\2", piece) for piece in pieces)
+    return tuple(spelling for spelling in spellings if spelling in _ANY_NEGATION)
+
 
 DETERMINERS = {
     "es": _words(

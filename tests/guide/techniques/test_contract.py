@@ -1,0 +1,336 @@
+"""The one contract of every technique.
+
+No check here asks the product what a word, a negation or a protected token is: the texts are built from the
+lists below, so the answers are known.
+"""
+
+import csv
+import random
+import re
+import unicodedata
+from collections import Counter
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from joblib import Parallel, delayed
+
+from augguide.errors import NotApplicableError
+from augguide.tables import augmented_table, read
+from augguide.techniques import NAMES, make_technique, technique_class
+from augguide.techniques.unlabelled.base import PoolTechnique
+
+PHRASES = ("precio justo", "Great Price", "produto")
+WHOLE = [
+    *PHRASES,
+    "https://example.org/a/b?x=1&y=2",
+    "www.example.com/rápido-barato",
+    "ayuda@example.org",
+    "@cuenta_22",
+    "#OtraVezTarde",
+    "#añoDifícil",
+    "3,5%",
+    "$1.500,50",
+    "12/03/2024",
+    "😡",
+    "👨‍👩‍👧",
+    "🇨🇱",
+    "👍🏽",
+]
+NEGATIONS = {
+    "es": "no nunca jamás tampoco sin nadie ni nooo no-sirve",
+    "pt": "não nao nunca nem sem ninguém jamais nãooo",
+    "en": "not never don't isn’t can´t cannot without nobody",
+}
+OPPOSITES = {
+    "es": "bueno/malo excelente/horrible feliz/triste fácil/difícil barato/caro rápido/lento",
+    "pt": "bom/ruim ótimo/péssimo feliz/triste fácil/difícil barato/caro rápido/lento",
+    "en": "good/bad excellent/terrible happy/sad easy/difficult cheap/expensive fast/slow",
+}
+SENTENCES = {
+    "es": [
+        "el niño compró un coche hermoso para la familia",
+        "la profesora empezó la clase con una película divertida",
+        "los alumnos quieren terminar el examen esta mañana",
+        "necesito cambiar la habitación del hotel porque hace frío",
+    ],
+    "pt": [
+        "o menino comprou um carro bonito para a família",
+        "a professora começou a aula com um filme divertido",
+        "os alunos querem terminar a prova nesta manhã",
+        "preciso trocar o quarto do hotel porque está frio",
+    ],
+    "en": [
+        "the child bought a beautiful car for the family",
+        "the teacher started the class with a funny movie",
+        "the students want to finish the exam this morning",
+        "we need a huge room in the hotel near the café",
+    ],
+}
+GAPS = [" "] * 16 + ["  ", "\n", "\r\n", "\t", "\u00a0", ", ", ". ", "! ¡", "? ¿", " - ", " = ", " «", "» "]
+FORMS = [str] * 8 + [str.upper, str.capitalize, partial(unicodedata.normalize, "NFD")]
+LABELS = ["positive", "negative", "positive"]
+
+VARIANTS = {
+    "eda/delete": {"operations": "delete", "edit_share": 0.4},
+    "eda/heavy": {"edit_share": 1},
+    "back-translation/marian": {"engine": "marian", "pivots": "de"},
+    "llm/generate": {"mode": "generate"},
+}
+CASES = [*NAMES, *VARIANTS]
+CONTROLS = {"none", "copy", "oversample"}
+POOLED = {name for name in NAMES if issubclass(technique_class(name), PoolTechnique)}
+WRITERS = {"sentigan", "label-names", "llm/generate", *POOLED}
+"""These write texts afresh, so there is no source to compare with."""
+REWRITERS = [case for case in CASES if case not in CONTROLS | WRITERS]
+QUICK = ["eda", "eda/delete", "eda/heavy", "synonyms", "blankout", "aeda", "typos"]
+
+LETTERS = re.compile(r"((?:[^\W\d_]|[\u0300-\u036f])+(?:['’´-](?:[^\W\d_]|[\u0300-\u036f])+)*)")
+
+
+def generated_text(dice, language):
+    side = dice.randrange(2)
+    opinions = [pair.split("/")[side] for pair in OPPOSITES[language].split()]
+    words = dice.choice(SENTENCES[language]).split()
+    for extras in (opinions, NEGATIONS[language].split()):
+        for _ in range(dice.randrange(3)):
+            words.insert(dice.randrange(len(words) + 1), dice.choice(extras))
+    words = [dice.choice(FORMS)(word) for word in words]
+    for _ in range(dice.randrange(3)):
+        words.insert(dice.randrange(len(words) + 1), dice.choice(WHOLE) + " ")
+    return dice.choice(["", "", "", "¿", " "]) + "".join(word + dice.choice(GAPS) for word in words)
+
+
+def generated(language, count=36, seed=0):
+    dice = random.Random(seed)
+    texts = [generated_text(dice, language) for _ in range(count)]
+    texts += [sentence.capitalize() + "." for sentence in SENTENCES[language]] + [texts[0], "hotel"]
+    return texts, [LABELS[row % 3] for row in range(len(texts))]
+
+
+def folded(word):
+    return unicodedata.normalize("NFC", word).casefold()
+
+
+def words_of(text):
+    return [folded(word) for word in LETTERS.findall(text)]
+
+
+def negation_count(text, language):
+    # A translator may spell out a contraction.
+    listed = NEGATIONS[language].split()
+    return sum(word in listed or word.endswith("n't") for word in words_of(text))
+
+
+def whole_count(text):
+    return {piece: len(re.findall(rf"(?<!\w){re.escape(piece)}(?!\w)", text)) for piece in WHOLE}
+
+
+def is_within(short, long):
+    rest = iter(long)
+    return all(char in rest for char in short)
+
+
+def changes_only_words(source, new):
+    before, after = LETTERS.split(source), LETTERS.split(new)
+    return before[::2] == after[::2] and all(
+        old == word or folded(old) != folded(word) or word in before for old, word in zip(before, after, strict=True)
+    )
+
+
+def keeps_marks(source, new):
+    """For those that rewrite whole clauses, and so may move commas."""
+    marks = [Counter(re.sub(r"[ ,;:]", "", "".join(LETTERS.split(text)[::2]))) for text in (source, new)]
+    return marks[0] == marks[1]
+
+
+UNEDITED_STAYS = {
+    "eda": lambda source, new: changes_only_words(source, new) or is_within(source, new),
+    "eda/delete": lambda source, new: is_within(new, source),
+    "blankout": lambda source, new: is_within(new, source) and len(words_of(new)) == len(words_of(source)) - 1,
+    "aeda": lambda source, new: is_within(source, new) and words_of(source) == words_of(new),
+    "back-translation": keeps_marks,
+    "llm": lambda source, new: True,  # it rewrites all of a short text
+}
+UNEDITED_STAYS |= dict.fromkeys(["eda-balance", "eda/heavy"], UNEDITED_STAYS["eda"])
+UNEDITED_STAYS["back-translation/marian"] = keeps_marks
+
+
+def check_rewrite(case, texts, row, language):
+    source, new = texts[row.sources[0]], row.text
+    assert negation_count(new, language) == negation_count(source, language), (source, new)
+    if case == "crossover":
+        partner = texts[row.sources[1]]
+        cuts = [cut for cut in range(1, len(new)) if source.startswith(new[:cut]) and partner.endswith(new[cut:])]
+        assert any(new[cut - 1].isspace() for cut in cuts), (source, partner, new)
+        assert all(new.count(phrase.split()[0] + " ") <= new.count(phrase) for phrase in PHRASES[:2]), new
+        return
+    assert whole_count(new) == whole_count(source), (source, new)
+    assert UNEDITED_STAYS.get(case, changes_only_words)(source, new), (source, new)
+    before, after = set(words_of(source)), set(words_of(new))
+    for pair in OPPOSITES[language].split():
+        assert not (set(pair.split("/")) & before and set(pair.split("/")) & (after - before)), (source, new)
+
+
+def check(case, texts, labels, made, language):
+    assert all(reason and count > 0 for reason, count in made.shortfall.items())
+    for row in made.rows:
+        assert row.label in labels
+        assert all(labels[source] == row.label for source in row.sources)
+        if row.text.lstrip().startswith(tuple("=+-@")) and case not in POOLED:
+            assert texts[row.sources[0]].lstrip().startswith(tuple("=+-@"))
+        if case in CONTROLS:
+            assert row.text == texts[row.sources[0]]
+        elif case not in WRITERS:
+            check_rewrite(case, texts, row, language)
+    if case not in CONTROLS:
+        new = [row.text.strip() for row in made.rows]
+        assert all(new)
+        assert len(set(new)) == len(new)
+        assert not set(new) & {text.strip() for text in texts}
+
+
+@pytest.fixture
+def build(request):
+    def technique(case, language, **settings):
+        name = case.partition("/")[0]
+        fixture = request.getfixturevalue
+        settings = {"language": language, "protect": PHRASES, **VARIANTS.get(case, {}), **settings}
+        if name in POOLED:
+            settings |= {"unlabelled": generated(language, 60, seed=1)[0], "teacher": "svm"}
+        elif case == "back-translation":
+            fixture("apertium")
+        elif name == "back-translation":
+            settings["models"] = fixture("tiny_marian")
+        elif name == "contextual":
+            settings["model"] = fixture("tiny_bert")
+        elif name == "syn-chain":
+            settings |= {"model": fixture("tiny_bert"), "encoder": fixture("tiny_bert"), "vocabulary": 100}
+        elif name == "sentigan":
+            settings |= {"epochs": 2, "adversarial_rounds": 1}
+        elif name == "llm":
+            settings |= {"model": "careless", "endpoint": fixture("careless_endpoint")}
+        return make_technique(name, **settings)
+
+    return technique
+
+
+@pytest.mark.parametrize("language", ["es", "pt", "en"])
+@pytest.mark.parametrize("case", CASES)
+def test_generated_texts(build, case, language):
+    texts, labels = generated(language)
+    technique = build(case, language)
+    made = technique.augment(tuple(texts), tuple(labels))
+    check(case, texts, labels, made, language)
+    assert bool(made.rows) == (case != "none")
+    if technique.balances:
+        assert made.asked == labels.count("positive") - labels.count("negative")
+    elif case not in {"none", "label-names", *POOLED}:
+        assert made.asked == technique.copies * len(texts)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_hard_texts(build, shared, case):
+    with (shared / "files" / "hard-texts.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    given_table = pd.DataFrame(rows).assign(id=[f"{row:03}" for row in range(len(rows))])
+    corpus = read(given_table, text="text", label="label", language="es")
+    texts, labels = [row["text"] for row in rows], [row["label"] for row in rows]
+    described = {"descriptions": {"pos": "un elogio", "neg": "una queja"}} if case == "label-names" else {}
+    technique = build(case, "es", **described)
+    made = technique.augment(corpus.texts, corpus.labels)
+    check(case, texts, labels, made, "es")
+
+    table = augmented_table(corpus, made.rows, technique.name)
+    original, new = table[: len(rows)], table[len(rows) :]
+    assert original[list(given_table)].to_numpy().tolist() == given_table.to_numpy().tolist()
+    assert list(table["technique"]) == ["original"] * len(rows) + [technique.name] * len(made.rows)
+    assert list(zip(new["text"], new["label"], strict=True)) == [row[:2] for row in made.rows]
+    assert [None if pd.isna(source) else int(source) for source in new["source_row"]] == [
+        row.sources[0] if row.sources else None for row in made.rows
+    ]
+
+
+@pytest.mark.parametrize("case", QUICK)
+@given(dice=st.randoms(use_true_random=True), language=st.sampled_from(["es", "pt", "en"]), noise=st.text())
+def test_any_text(case, dice, language, noise):
+    texts = [generated_text(dice, language), noise]
+    technique = make_technique(case.partition("/")[0], language=language, protect=PHRASES, **VARIANTS.get(case, {}))
+    made = technique.augment(texts, ["a", "a"])
+    assert made.asked == 2 * technique.copies
+    for row in made.rows:
+        if row.sources == (0,):
+            check_rewrite(case, texts, row, language)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_one_word_and_ten_thousand(build, case):
+    dice = random.Random(0)
+    sentences = [dice.choice(SENTENCES["es"]).capitalize() + "." for _ in range(1200)]
+    texts = ["Excelente", " ".join(sentences), "No", " ".join(sentences[::-1]), "Gracias"]
+    labels = ["positive", "negative", "positive", "negative", "positive"]
+    assert len(texts[1].split()) > 10_000
+    made = build(case, "es").augment(texts, labels)
+    check(case, texts, labels, made, "es")
+    if case in REWRITERS:
+        assert any(len(row.text.split()) > 5000 for row in made.rows)
+
+
+def global_random_state():
+    return (
+        random.getstate(),
+        np.random.get_state()[1].tolist(),
+        np.random.get_state()[2],
+        torch.get_rng_state().tolist(),
+    )
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_seed_alone_decides(build, case):
+    texts, labels = generated("es", 18)
+    runs = []
+    for global_seed in (1, 2):
+        technique = build(case, "es", seed=7)
+        for seed_globally in (random.seed, np.random.seed, torch.manual_seed):
+            seed_globally(global_seed)
+        state = global_random_state()
+        runs.append(technique.augment(texts, labels))
+        assert global_random_state() == state
+    assert runs[0] == runs[1]
+    if case in QUICK:
+        assert build(case, "es", seed=8).augment(texts, labels).rows != runs[0].rows
+
+
+def test_workers_give_the_same_rows(build, monkeypatch):
+    """Each worker is a new process, with its own order of sets."""
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    texts, labels = generated("es", 18)
+    techniques = [build(case, "es") for case in CASES if case != "back-translation"]
+    elsewhere = Parallel(n_jobs=2)(delayed(technique.augment)(texts, labels) for technique in techniques)
+    assert elsewhere == [technique.augment(texts, labels) for technique in techniques]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_another_language_works_or_is_refused_by_name(build, case):
+    texts = [f"le professeur explique {how} la leçon du jour" for how in ("bien", "mal", "vite", "trop", "peu", "si")]
+    technique = build(case, "es").set_params(language="fr")
+    if technique.any_language:
+        assert technique.augment(texts, LABELS * 2).asked or case in {"none", *POOLED}
+    else:
+        with pytest.raises(NotApplicableError, match=f"{technique.name} works in Spanish.*'fr'"):
+            technique.augment(texts, LABELS * 2)
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case not in {"none", *POOLED}])
+def test_limited_to_the_minority_or_a_share(build, case):
+    texts, labels = generated("es", 18)
+    assert {row.label for row in build(case, "es", minority=True).augment(texts, labels).rows} == {"negative"}
+    if case not in WRITERS and not technique_class(case.partition("/")[0]).balances:
+        technique = build(case, "es", share=0.25)
+        made = technique.augment(texts, labels)
+        assert made.asked == technique.copies * len(texts) / 4
+        assert len({row.sources[0] for row in made.rows}) <= len(texts) / 4
