@@ -8,6 +8,8 @@ import augguide
 from augguide.errors import AugguideError
 from augguide.tables import Corpus
 
+MANIFEST = "manifest.json"
+
 
 class Entry(BaseModel, frozen=True):
     """One corpus: a table with `text` and `label` columns. Corpora of one family share texts."""
@@ -17,7 +19,6 @@ class Entry(BaseModel, frozen=True):
     family: str
     language: str
     formality: str | None = Field(default=None, alias="register")
-    source_paths: tuple[str, ...] = ()
 
     def read(self) -> Corpus:
         return augguide.read(self.file, text="text", label="label", language=self.language)
@@ -25,7 +26,7 @@ class Entry(BaseModel, frozen=True):
 
 def read_manifest(folder: Path) -> dict[str, Entry]:
     """The folder's corpora by name, with their files' full paths."""
-    path = folder / "manifest.json"
+    path = folder / MANIFEST
     try:
         entries = TypeAdapter(list[Entry]).validate_json(path.read_bytes())
     except OSError as error:
@@ -35,4 +36,4 @@ def read_manifest(folder: Path) -> dict[str, Entry]:
     except ValidationError as error:
         problem = error.errors()[0]
         raise AugguideError(f"{path} is not a corpus manifest: {problem['msg']} at {problem['loc']}.") from error
-    return {entry.name: entry.model_copy(update={"file": folder / entry.file}) for entry in entries}
+    return {entry.name: entry.model_copy(update={"file": folder.resolve() / entry.file}) for entry in entries}

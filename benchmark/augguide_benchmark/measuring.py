@@ -13,7 +13,7 @@ from augguide.evaluation.splits import Split, draw_sample
 from augguide.evaluation.trial import Setup, Trial, cpu_seconds
 from augguide.neural.tally import Tally, counting, uncached_seconds
 from augguide.profiling import profile_rows
-from augguide.progress import listening
+from augguide.progress import hushed, listening
 from augguide.tables import Corpus
 from augguide.techniques import technique_class
 from augguide.techniques.unlabelled.base import PoolTechnique
@@ -32,11 +32,13 @@ class Job:
     technique: str
     settings: str
     pipelines: tuple[Pipeline, ...]
+    thrift: dict[str, dict[str, Any]]
 
 
 @lru_cache(maxsize=64)
 def corpus_of(entry: Entry) -> Corpus:
-    return entry.read()
+    with hushed():
+        return entry.read()
 
 
 @lru_cache(maxsize=4)
@@ -76,19 +78,24 @@ def _outcomes(trial: Trial, job: Job) -> Iterator[dict[str, Any]]:
         except Exception as error:
             yield {"status": "failed", "reason": " ".join(f"{type(error).__name__}: {error}".split())[:200]}
         else:
+            thrift = [
+                f"{owner}.{name}={value}"
+                for owner in (pipeline.technique, pipeline.classifier)
+                for name, value in job.thrift.get(owner, {}).items()
+            ]
             yield {
                 "status": "ok",
                 "added_rows": len(added.rows),
                 "cpu_seconds": round(augmenting + training, 2),
                 "vector_seconds": round(uncached_seconds(technique_vectors.asked | vectors.asked), 2),
-                "engine": "; ".join(dict.fromkeys(filter(None, [added.engine, engine]))),
+                "engine": "; ".join(dict.fromkeys(filter(None, [added.engine, engine, *thrift]))),
                 **score(trial.test_labels, predicted).model_dump(),
             }
 
 
 def measure(job: Job) -> list[Result]:
     corpus, entry = corpus_of(job.entry), job.entry
-    settings = {job.technique: json.loads(job.settings or "{}")}
+    settings = job.thrift | ({job.technique: json.loads(job.settings)} if job.settings else {})
     setup = Setup(corpus.texts, corpus.labels, entry.language, job.repeat, settings=settings)
     trial = Trial(setup, sample_of(entry, job.size, job.repeat))
     profile = profile_rows(trial.texts, trial.labels, language=entry.language)
@@ -103,7 +110,7 @@ def measure(job: Job) -> list[Result]:
         "pool_rows": len(trial.pool) if issubclass(technique_class(job.technique), PoolTechnique) else 0,
         **profile.model_dump(include={"language", "rows", "mean_words", "imbalance", "formality"}),
     }
-    with listening(None):
+    with listening(None), hushed():
         return [
             Result.model_validate(sample | pipeline.model_dump() | versions(pipeline) | outcome)
             for pipeline, outcome in zip(job.pipelines, _outcomes(trial, job), strict=True)

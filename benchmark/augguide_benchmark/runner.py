@@ -1,15 +1,16 @@
 """Runs a spec into a results table, skipping the rows that it already has."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 
 from augguide.errors import AugguideError, unknown_name
 from augguide.progress import notices, report
 from augguide_benchmark.manifest import Entry, read_manifest
 from augguide_benchmark.measuring import Job, measure, sample_of, versions
-from augguide_benchmark.spec import Spec
+from augguide_benchmark.spec import Grid, Spec
 from augguide_rules.pipeline import Pipeline
 from augguide_rules.table import Result, append_results, latest, read_results, write_results
 
@@ -37,45 +38,44 @@ def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
     """Breadth first, so that whatever part has finished covers all corpora alike."""
     known = {result.key: result for result in results}
 
-    def is_current(entry: Entry, size: int, repeat: int, settings: str, pipeline: Pipeline) -> bool:
-        result = known.get(
-            (
-                entry.name,
-                size,
-                repeat,
-                pipeline.technique,
-                settings,
-                pipeline.classifier,
-                pipeline.class_weights,
-            )
-        )
-        wanted = versions(pipeline)
+    def is_current(entry: Entry, size: int, repeat: int, grid: Grid, pipeline: Pipeline) -> bool:
+        key = (entry.name, size, repeat, pipeline.technique, grid.settings_json)
+        result, wanted = known.get((*key, pipeline.classifier, pipeline.class_weights)), versions(pipeline)
         return result is not None and result.status != "failed" and result.model_dump(include=set(wanted)) == wanted
 
     sizes = {entry: list(_sizes(spec, entry)) for entry in _entries(spec, corpora)}
-    jobs = (
-        Job(
-            entry,
-            size,
-            repeat,
-            technique,
-            grid.settings_json,
-            tuple(
-                pipeline
-                for pipeline in grid.pipelines(technique)
-                if not is_current(entry, size, repeat, grid.settings_json, pipeline)
-            ),
-        )
-        for repeat in range(spec.repeats)
-        for entry in sizes
-        for size in sizes[entry]
-        for grid in spec.grid
-        for technique in grid.techniques
-    )
-    return [job for job in jobs if job.pipelines]
+    jobs = []
+    for repeat in range(spec.repeats):
+        for entry, size in ((entry, size) for entry in sizes for size in sizes[entry]):
+            # Grids that share a technique share a job, and so its rows.
+            missing: dict[tuple[str, str], list[Pipeline]] = {}
+            for grid in spec.grid:
+                for pipeline in grid.pipelines(entry.name, size):
+                    if not is_current(entry, size, repeat, grid, pipeline):
+                        missing.setdefault((pipeline.technique, grid.settings_json), []).append(pipeline)
+            jobs += [
+                Job(entry, size, repeat, *key, tuple(pipelines), spec.thrift) for key, pipelines in missing.items()
+            ]
+    return jobs
 
 
-def run_benchmark(spec: Spec, corpora: Path, table: Path, *, workers: int = 1) -> list[Result]:
+@contextmanager
+def _cluster(address: str) -> Iterator[None]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise AugguideError("--scheduler needs Dask. Install augguide with its extra: pip install '.[dask]'") from error
+    try:
+        client = Client(address)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise AugguideError(f"Cannot reach a Dask scheduler at {address}: {error}. Check --scheduler.") from error
+    with client, parallel_config(backend="dask", n_jobs=-1):
+        yield
+
+
+def run_benchmark(
+    spec: Spec, corpora: Path, table: Path, *, workers: int = 1, scheduler: str | None = None
+) -> list[Result]:
     """Measure what `table` lacks, or has from an older version of a technique or classifier."""
     results = read_results(table) if table.exists() else []
     jobs = pending_jobs(spec, corpora, results)
@@ -85,12 +85,11 @@ def run_benchmark(spec: Spec, corpora: Path, table: Path, *, workers: int = 1) -
         write_results(table, results)
     except OSError as error:
         raise AugguideError(f"Cannot write {table}: {error.strerror}. Give --results another path.") from error
-    finished = Parallel(n_jobs=workers, return_as="generator_unordered", batch_size=1)(
-        delayed(measure)(job) for job in jobs
-    )
-    for done, rows in enumerate(finished, start=1):
-        append_results(table, rows)
-        results += rows
-        report("Benchmark", done, len(jobs))
+    with _cluster(scheduler) if scheduler else parallel_config(n_jobs=workers):
+        finished = Parallel(return_as="generator_unordered", batch_size=1)(delayed(measure)(job) for job in jobs)
+        for done, rows in enumerate(finished, start=1):
+            append_results(table, rows)
+            results += rows
+            report("Benchmark", done, len(jobs))
     write_results(table, results)
     return latest(results)

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +22,20 @@ class Grid(BaseModel):
     class_weights: list[bool] = [False, True]
     settings: dict[str, Any] = {}
     """For each of the techniques. Rules use only rows that have none."""
+    sizes: list[PositiveInt] | None = None
+    """Those of the spec's sizes that this grid runs at; all if left out."""
+    leave_out: list[str] = []
+    """Corpora that this grid skips."""
 
     @property
     def settings_json(self) -> str:
         return json.dumps(self.settings, sort_keys=True) if self.settings else ""
 
-    def pipelines(self, technique: str) -> list[Pipeline]:
+    def pipelines(self, corpus: str, size: int) -> list[Pipeline]:
         return [
             Pipeline(technique=technique, classifier=classifier, class_weights=weighted)
-            for classifier in self.classifiers
-            for weighted in self.class_weights
+            for technique, classifier, weighted in product(self.techniques, self.classifiers, self.class_weights)
+            if corpus not in self.leave_out and size in (self.sizes or [size])
         ]
 
 
@@ -42,6 +47,8 @@ class Spec(BaseModel):
     sizes: list[PositiveInt]
     repeats: PositiveInt
     grid: list[Grid]
+    thrift: dict[str, dict[str, Any]] = {}
+    """By technique or classifier, cheaper settings that stand in for its defaults. `engine` records them."""
 
 
 def read_spec(name: str) -> Spec:

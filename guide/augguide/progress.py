@@ -12,6 +12,8 @@ Listener = Callable[[str, int, int | None], None]
 
 notices = logging.getLogger("augguide")
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_hushed: ContextVar[bool] = ContextVar("hushed", default=False)
+notices.addFilter(lambda record: record.levelno >= logging.WARNING or not _hushed.get())
 
 
 @contextmanager
@@ -22,6 +24,16 @@ def listening(listener: Listener | None) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def hushed() -> Iterator[None]:
+    """Drop the notices inside the block, short of warnings."""
+    token = _hushed.set(True)
+    try:
+        yield
+    finally:
+        _hushed.reset(token)
 
 
 def report(step: str, done: int, total: int | None) -> None:

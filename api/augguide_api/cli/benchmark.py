@@ -9,8 +9,9 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from augguide.errors import chosen
+from augguide.progress import track
 from augguide_api.cli import options
-from augguide_api.cli.terminal import show, show_json
+from augguide_api.cli.terminal import columns, show, show_json
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Measure pipelines on many corpora, and derive rules.")
 Corpora = Annotated[
@@ -20,20 +21,57 @@ Table = Annotated[Path, Option("--results", "-o", help="The results table.", met
 
 
 @app.command()
+def fetch(
+    corpora: Corpora = Path("corpora"),
+    mirror: Annotated[str | None, Option(help="Serves the files in GitHub's place.", metavar="URL")] = None,
+) -> None:
+    """Download the guide paper's nine corpora from their pinned commit."""
+    from augguide_benchmark.fetching import fetch_corpora
+
+    show(f"{corpora} has the paper's corpora: {', '.join(fetch_corpora(corpora, mirror))}.")
+
+
+@app.command()
 def run(
     spec: Annotated[str, Argument(help="A shipped spec's name, or a TOML file.")] = "paper",
     corpora: Corpora = Path("corpora"),
     results: Table = Path("results.csv"),
     workers: Annotated[int, Option(min=1, help="Processes to run at once.", metavar="N")] = 1,
+    scheduler: Annotated[
+        str | None,
+        Option(help="Run on this Dask cluster, whose workers see the same corpora folder.", metavar="ADDRESS"),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Add a spec's rows to the results table. Run it again to go on where it stopped."""
     from augguide_benchmark.runner import run_benchmark
     from augguide_benchmark.spec import read_spec
 
-    statuses = Counter(result.status for result in run_benchmark(read_spec(spec), corpora, results, workers=workers))
+    rows = run_benchmark(read_spec(spec), corpora, results, workers=workers, scheduler=scheduler)
+    statuses = Counter(result.status for result in rows)
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     show_json(statuses) if as_json else show(f"{results} has {statuses.total():,} rows: {counts}.")
+
+
+@app.command()
+def report(
+    results: Annotated[
+        Path | None, Option(help="A results table; the shipped one if left out.", metavar="FILE")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Judge the advice on each family of corpora, with that family left out of the evidence."""
+    from augguide_rules.table import SHIPPED, read_results
+    from augguide_rules.validation import validate
+
+    found = validate(read_results(results or SHIPPED), lambda families: track(families, "Leaving families out"))
+    if as_json:
+        return show_json(found)
+    for setting in found:
+        show(f"Classifier {setting.classifier}, unlabelled text {setting.unlabelled}: {setting.families} families")
+        regrets = [(name, f"{regret.points:.2f}", regret.cases) for name, regret in setting.regret.items()]
+        show(*columns([("choice", "regret", "cases"), *regrets]), *(f"  {line}" for line in setting.remarks()), "")
+    return None
 
 
 @app.command()

@@ -9,7 +9,7 @@ from augguide.text.sampling import sample_texts
 from augguide.text.signals import SIGNALS, count_signals
 
 # Fitted by the `formality` study; a test holds it to that fit.
-INFORMAL_FROM = 4.6
+INFORMAL_FROM = 2.7
 _SAMPLE_WORDS = 20_000
 
 

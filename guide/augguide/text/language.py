@@ -14,7 +14,7 @@ from augguide.text.words import LANGUAGE_NAMES, without_accents
 UNKNOWN = "und"
 _SAMPLE_WORDS = 3000
 _RAREST = 550  # in wordfreq's centibels: Zipf 3.5
-_LEAST_KNOWN_SHARE = 0.3
+_LEAST_KNOWN_SHARE, _CLEAR_KNOWN_SHARE = 0.3, 0.75
 _SPELLINGS = {
     **{name.lower(): code for code, name in LANGUAGE_NAMES.items()},
     **{"espanol": "es", "castellano": "es", "portugues": "pt", "ingles": "en"},
@@ -35,9 +35,15 @@ def detect_language(texts: Sequence[str]) -> str:
         commonness = _commonness(language)
         return sum(commonness.get(word, 0) * count for word, count in words.items())
 
-    best = max(sorted(wordfreq.available_languages("small")), key=fit)
-    known = sum(count for word, count in words.items() if word in _commonness(best))
-    return best if known > _LEAST_KNOWN_SHARE * words.total() else UNKNOWN
+    # Loading every language's words takes half a second, so a clear case among the usual three is spared it.
+    for languages, least_share in (
+        (LANGUAGE_NAMES, _CLEAR_KNOWN_SHARE),
+        (wordfreq.available_languages("small"), _LEAST_KNOWN_SHARE),
+    ):
+        best = max(sorted(languages), key=fit)
+        if sum(count for word, count in words.items() if word in _commonness(best)) > least_share * words.total():
+            return best
+    return UNKNOWN
 
 
 def language_code(spelling: str) -> str:

@@ -1,0 +1,62 @@
+"""Downloads the guide paper's corpora, which may not be shipped, into a corpora folder."""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import httpx
+import pandas as pd
+
+from augguide.errors import AugguideError
+from augguide.progress import hushed, track
+from augguide.tables import read, write
+from augguide.tables.names import fold
+from augguide_benchmark.manifest import MANIFEST, read_manifest
+
+_SOURCES = Path(__file__).parent / "paper_corpora.json"
+_GITHUB = "https://raw.githubusercontent.com"
+
+
+def _download(url: str, checksum: str, path: Path) -> Path:
+    if path.exists() and sha256(path.read_bytes()).hexdigest() == checksum:
+        return path
+    try:
+        content = httpx.get(url, timeout=60, follow_redirects=True).raise_for_status().content
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        cause = str(error).splitlines()[0] if str(error) else type(error).__name__
+        raise AugguideError(f"Cannot download {url}: {cause}. Check your connection, or give --mirror.") from error
+    if sha256(content).hexdigest() != checksum:
+        raise AugguideError(f"{url} is not the published file: its checksum differs. Give another --mirror.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def _joined(parts: list[Path]) -> pd.DataFrame:
+    """The training and validation files as one table, since the benchmark draws its own splits."""
+    with hushed():
+        corpora = [read(part) for part in parts]
+    rows = [(text, fold(label)) for corpus in corpora for text, label in zip(corpus.texts, corpus.labels, strict=True)]
+    return pd.DataFrame(rows, columns=["text", "label"])
+
+
+def fetch_corpora(folder: Path, mirror: str | None = None) -> list[str]:
+    """Add the corpora to the folder and its manifest. Whatever the manifest lists already stays as it is."""
+    sources: list[dict[str, Any]] = json.loads(_SOURCES.read_bytes())
+    manifest = folder / MANIFEST
+    known = read_manifest(folder) if manifest.exists() else {}
+    entries = json.loads(manifest.read_bytes()) if known else []
+    try:
+        for source in track([source for source in sources if source["name"] not in known], "Downloading"):
+            base = f"{(mirror or _GITHUB).rstrip('/')}/{source['source_repo']}/{source['source_commit']}"
+            sums = source["source_sha256"].items()
+            parts = [_download(f"{base}/{path}", checksum, folder / "paper" / path) for path, checksum in sums]
+            entries.append(source | {"file": f"paper/{source['name']}.csv.gz"})
+            write(_joined(parts), folder / entries[-1]["file"])
+            draft = manifest.with_suffix(".draft")
+            draft.write_text(json.dumps(entries, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+            draft.replace(manifest)
+    except OSError as error:
+        raise AugguideError(f"Cannot write to {folder}: {error.strerror}. Give --corpora another folder.") from error
+    return [source["name"] for source in sources]
