@@ -28,6 +28,9 @@ _REGISTRY = {
     "typos": "typos.Typos",
     "label-names": "label_names.LabelNames",
     "llm": "llm.Llm",
+    "self-training": "unlabelled.self_training.SelfTraining",
+    "co-training": "unlabelled.co_training.CoTraining",
+    "em": "unlabelled.em.ExpectationMaximisation",
 }
 NAMES = tuple(_REGISTRY)
 

@@ -1,6 +1,7 @@
 """A pool of unlabelled texts."""
 
 from collections.abc import Iterable, Sequence
+from hashlib import blake2b
 
 from augguide.errors import AugguideError
 from augguide.progress import notices
@@ -17,6 +18,12 @@ def distinct(texts: Iterable[str], known: Iterable[str] = ()) -> list[str]:
     for text in texts:
         first.setdefault(twin_key(text), text)
     return [text for text in first.values() if text is not None]
+
+
+def lottery_number(text: str, seed: int) -> int:
+    """Twins share it. The lowest numbers are a sample that hardly changes from fold to fold, so vectors are reused."""
+    key = f"{seed} {twin_key(text)}".encode(errors="replace")
+    return int.from_bytes(blake2b(key, digest_size=8).digest())
 
 
 def read_pool(pool: Pool | None, *, like: Corpus) -> Sequence[str]:

@@ -1,0 +1,28 @@
+"""Co-training (as in Iosifidis and Ntoutsi 2020)."""
+
+import numpy as np
+from pydantic import Field
+
+from augguide.progress import track
+from augguide.techniques.unlabelled.base import PoolTechnique
+from augguide.techniques.unlabelled.teachers import BayesTeacher, Lesson, Teacher, make_teacher
+
+
+class CoTraining(PoolTechnique):
+    """Two views, each learning from the other's surest labels: the teacher's, and a word `svm`'s.
+
+    With `nb` they are the published ones, single words and pairs of words.
+    """
+
+    name = "co-training"
+    rounds: int = Field(default=2, ge=1, le=100)
+
+    def teach(self, teacher: Teacher, lesson: Lesson, pool: list[str], language: str) -> np.ndarray:
+        partner = BayesTeacher(words=2) if self.teacher == "nb" else make_teacher("svm", language, self.seed)
+        views = [view.beliefs(lesson, pool) for view in (teacher, partner)]
+        for done in track(range(1, self.rounds), self.name):
+            views = [
+                view.beliefs(self.next_lesson(lesson, pool, others, done, language), pool)
+                for view, others in zip((teacher, partner), reversed(views), strict=True)
+            ]
+        return np.asarray(np.mean(views, axis=0))
