@@ -11,7 +11,7 @@ import pandas as pd
 from augguide.errors import AugguideError
 from augguide.tables.cells import column_texts
 from augguide.tables.header import FIGURE
-from augguide.tables.names import ASIDE, LABEL, SURE_LABEL, SURE_TEXT, TEXT, fold, listing, words_of
+from augguide.tables.names import ASIDE, LABEL, SURE_LABEL, SURE_TEXT, TEXT, USUAL_LABEL, fold, listing, stem, words_of
 
 SAMPLE_ROWS = 1_000
 _NOT_PROSE = re.compile(rf"{FIGURE.pattern}|https?://\S+|\S*\d\S*|\{{\".*\}}|\[\".*\]")
@@ -35,7 +35,7 @@ class _Column:
     @property
     def is_aside(self) -> bool:
         words = words_of(self.name)
-        return "id" in words or bool(words & ASIDE and not words & (SURE_TEXT | LABEL))
+        return not words & LABEL and ("id" in words or bool(words & ASIDE and not words & SURE_TEXT))
 
     @property
     def is_prose(self) -> bool:
@@ -94,15 +94,15 @@ class Columns:
         return not (TEXT | set(map(fold, expected))).isdisjoint(map(fold, self.names))
 
     def text_candidates(self, label: str | None = None) -> list[str]:
-        if sure := [name for name in self.names if fold(name) in SURE_TEXT and name != label]:
-            return sure
         if len(self.names) == 1:
             return self.names
-        filled = {column.name for column in self.filled}
         prose = [c for c in self.filled if c.name != label and c.is_prose and fold(c.name) not in SURE_LABEL]
         main = [column for column in prose if not column.is_aside]
         named = [column for column in main if words_of(column.name) & TEXT]
-        if not named and (empty := [n for n in self.names if fold(n) in TEXT and n not in filled]):
+        if sure := self._headed(SURE_TEXT, label):
+            holds_codes = any(c.name in sure and not c.is_prose for c in self.filled)
+            return sure + [c.name for c in named if holds_codes and c.name not in sure]
+        if not named and (empty := [n for n in self._headed(TEXT, label) if not self._is_filled(n)]):
             return empty
         likely = [c for c in main if c.is_varied and (c in named or c.words >= 3)]
         if len(likely) > 1:  # a column of a word or two is no rival to a named one of sentences
@@ -115,16 +115,24 @@ class Columns:
         return [column.name for column in likely or rest[:1]]
 
     def label_candidates(self, text: str) -> list[str]:
-        if sure := [name for name in self.names if fold(name) in SURE_LABEL and name != text]:
-            filled = [column.name for column in self.filled if column.name in sure]
-            return filled or sure
+        named = self._headed(LABEL, text)
+        if sure := self._headed(SURE_LABEL, text) or (named if self._headed(USUAL_LABEL, text) else []):
+            return sure
         others = [column for column in self.filled if column.name != text]
         main = [column for column in others if not column.is_aside]
         likely = [c.name for c in main if c.has_classes or (fold(c.name) in LABEL and c.distinct > 1)]
-        named = [name for name in self.names if fold(name) in LABEL and name != text]
         constant = [column.name for column in main if column.distinct == 1]
         unnumbered = [c.name for c in main if len(c.values) < 4 or not all(map(FIGURE.fullmatch, c.values))]
         return likely or named or constant or unnumbered
+
+    def _headed(self, headers: frozenset[str], taken: str | None) -> list[str]:
+        """The columns with one of these headers, and their numbered repeats; empty ones only if all are."""
+        stems = headers.intersection(map(fold, self.names))
+        found = [name for name in self.names if stem(name) in stems and name != taken]
+        return list(filter(self._is_filled, found)) or found
+
+    def _is_filled(self, name: str) -> bool:
+        return any(column.name == name for column in self.filled)
 
     def _only(self, candidates: list[str], role: str) -> str:
         if len(candidates) == 1:

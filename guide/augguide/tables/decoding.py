@@ -1,6 +1,7 @@
 """Bytes to lines."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -12,13 +13,17 @@ from augguide.tables import limits
 # Almost any bytes are valid Windows-1252, so it comes last.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAMPLE_BYTES = 1 << 16
+_UTF8_ACCENT = re.compile("|".join("áâãçéêíñóôõú").encode())
 
 
 def decoded(stream: BinaryIO, name: str) -> io.TextIOWrapper:
-    matches = from_bytes(_sample(stream), cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    sample = _sample(stream)
+    matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
     encoding = min((match.encoding for match in matches), key=ENCODINGS.index, default=None)
     if encoding is None:
         raise not_text(name)
+    if encoding == "cp1252" and _UTF8_ACCENT.search(sample):
+        encoding = "utf_8"  # two files were joined, and reading stops at the seam rather than garble one
     stream.seek(0)
     return io.TextIOWrapper(stream, encoding.replace("utf_8", "utf_8_sig"), newline="")
 
@@ -65,5 +70,6 @@ def _damaged(name: str, error: UnicodeError) -> AugguideError:
 
 def not_text(name: str) -> AugguideError:
     return AugguideError(
-        f"{name} is not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8."
+        f"{name} is not a workbook, Parquet, or text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark. "
+        "Save it as CSV UTF-8."
     )

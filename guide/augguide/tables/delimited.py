@@ -9,7 +9,7 @@ from itertools import chain, islice
 import pandas as pd
 
 from augguide.tables.decoding import lines_of, not_text
-from augguide.tables.dialect import Dialect, sniff
+from augguide.tables.dialect import SEPARATORS, Dialect, sniff
 from augguide.tables.grid import table_of
 from augguide.tables.header import find_header, names_a_text
 from augguide.tables.names import KNOWN, fold
@@ -44,12 +44,13 @@ def read_delimited(text: io.TextIOWrapper, request: Request) -> Table:
 
 def _sample(lines: Iterator[str]) -> list[str]:
     """The first lines, up to the end of a quoted cell if they stop inside one."""
-    sample, size, quotes = [], 0, 0
+    sample, size, quotes, filled = [], 0, 0, 0
     for line in lines:
         sample.append(line)
         size += len(line)
         quotes += line.count('"')
-        if size > SAMPLE_CHARACTERS or (len(sample) >= SAMPLE_LINES and quotes % 2 == 0):
+        filled += bool(line.strip(f"{SEPARATORS} \r\n"))
+        if size > SAMPLE_CHARACTERS or (filled >= SAMPLE_LINES and quotes % 2 == 0):
             break
     return sample
 
@@ -63,8 +64,10 @@ def _is_table(rows: list[list[str]], dialect: Dialect, request: Request) -> bool
         names = sum(fold(cell) in known for cell in rows[at])
         if names > 1 or (names and not dialect.spaced and not _is_header(rows[0], request)):
             return True
-    if width == 1 or _is_header(rows[0], request):
+    if width == 1:
         return False
+    if _is_header(rows[0], request):  # or else a title of one word, such as `Tweets`
+        return count == len(rows) - 1 and not dialect.spaced and (request.labelled or dialect.separator != ",")
     if request.labelled:
         return True
     if count < 0.9 * len(rows):

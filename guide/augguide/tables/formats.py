@@ -45,7 +45,8 @@ def _read(stream: BinaryIO, request: Request) -> Table:
 
         return read_parquet(stream, request)
     text = decoded(stream, request.name)
-    if _JSON_START.match(characters(text, 1_000, request.name)) or extension_of(request.name) in _JSON:
+    start = characters(text, 1_000, request.name)
+    if _JSON_START.match(start) or (extension_of(request.name) in _JSON and re.search(r'\{|\[\s*"', start)):
         return read_jsonlines(text, request)
     from augguide.tables.delimited import read_delimited
 

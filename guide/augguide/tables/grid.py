@@ -10,7 +10,7 @@ import pandas as pd
 from augguide.errors import AugguideError
 from augguide.tables import limits
 from augguide.tables.cells import cell_text, typed_column
-from augguide.tables.header import find_header
+from augguide.tables.header import find_header, repeats_of
 from augguide.tables.names import column_names
 from augguide.tables.table import PAGE_ROWS, Request, Table, batches, first_page, no_rows
 
@@ -30,9 +30,20 @@ def table_of(records: Iterator[Record], request: Request, unit: str, separator: 
     remarks = [f"Took {unit} {head[at][0]} as the header, and ignored what is above it."] if at else []
     body = head if at is None else head[at + 1 :]
     layout = _Layout(header, [cells for _, cells in body], separator, f"{request.name}, {unit}", remarks)
-    pages = map(layout.page, batches(record for record in chain(body, records) if record[1] != header))
+    rows: Iterator[Record] = chain(body, records)
+    pages = map(layout.page, batches(_without_header(rows, header, unit, remarks) if header else rows))
     unnamed = [name for name, given in zip(layout.names, layout.headers, strict=True) if not given]
     return Table(first_page(pages, request.name), pages, unit, header is not None, remarks, unnamed)
+
+
+def _without_header(records: Iterator[Record], header: list[str], unit: str, remarks: list[str]) -> Iterator[Record]:
+    is_header, is_first = repeats_of(header), True
+    for record in records:
+        if not is_header(record[1]):
+            yield record
+        elif is_first:
+            remarks.append(f"Left out the header where it comes again, first at {unit} {record[0]:,}.")
+            is_first = False
 
 
 def _with_content(records: Iterator[Record], name: str, is_sheet: bool) -> Iterator[Record]:

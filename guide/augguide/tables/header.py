@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from augguide.tables.names import KNOWN, TEXT, fold, words_of
 from augguide.tables.table import Request
@@ -47,6 +47,16 @@ def names_a_text(cell: str) -> bool:
     return bool(re.fullmatch(r"\w+", cell) and words_of(cell) & TEXT)
 
 
+def repeats_of(header: Row) -> Callable[[Sequence[object]], bool]:
+    """A test for the header's return further down, in any letter case, as where files were joined."""
+    names = list(map(_plain, header))
+    return lambda row: _plain(row[-1]) == names[-1] and list(map(_plain, row)) == names
+
+
+def _plain(cell: object) -> str:
+    return "" if cell is None else str(cell).strip().casefold()
+
+
 def _filled(row: Row) -> int:
     return sum(map(bool, row))
 
@@ -67,7 +77,8 @@ def _familiarity(cells: Row, wanted: set[str]) -> int:
 
 def _recurring(row: Row, others: Sequence[Row]) -> set[str]:
     """The cells that other rows have in the same column, as they have labels."""
-    others = [other for other in others if other != row]
+    repeats = repeats_of(row)
+    others = [other for other in others if not repeats(other)]
     return {c for at, c in enumerate(row) if c and c.casefold() in map(str.casefold, _column(others, at))}
 
 

@@ -12,11 +12,13 @@ from augguide.errors import AugguideError
 from augguide.tables import limits
 from augguide.tables.cells import to_json, typed_column
 from augguide.tables.decoding import characters
+from augguide.tables.header import names_a_text
 from augguide.tables.table import Request, Table, batches, first_page
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]+")
 _DECODER = json.JSONDecoder(strict=False)
+_REMEDY = 'Give one object a line, such as {"text": "...", "label": "..."}.'
 
 
 def read_jsonlines(text: io.TextIOWrapper, request: Request) -> Table:
@@ -25,7 +27,16 @@ def read_jsonlines(text: io.TextIOWrapper, request: Request) -> Table:
         for _, row in _objects(text, request.name):
             keys.update(dict.fromkeys(row))
     pages = (_page(batch, keys, request.name) for batch in batches(_objects(text, request.name)))
-    return Table(first_page(pages, request.name), pages, "line")
+    first = first_page(pages, request.name)
+    if len(first) == 1 and _is_nest(first.iloc[0].to_dict(), request):
+        raise AugguideError(f"{request.name} holds its rows inside one JSON object. {_REMEDY}")
+    return Table(first, pages, "line")
+
+
+def _is_nest(row: dict[Any, Any], request: Request) -> bool:
+    """Whether a file's only object is a whole table, as in `{"data": [...]}`, rather than a row."""
+    has_text = any(isinstance(cell, str) and (names_a_text(key) or key in request.headers) for key, cell in row.items())
+    return not has_text and any(isinstance(cell, list | dict) for cell in row.values())
 
 
 def _objects(text: io.TextIOWrapper, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -58,11 +69,8 @@ def _line_ends(text: str) -> int:
 def _not_an_object(rest: str, name: str, line: int) -> AugguideError:
     start = rest.splitlines()[0]
     if len(start) >= limits.MAX_ROW_CHARACTERS:
-        return limits.text_too_long(name, f"line {line:,}")
-    return AugguideError(
-        f"{name}, line {line:,} does not start a valid JSON object: {start[:40]!r}. "
-        'Give one object a line, such as {"text": "...", "label": "..."}.'
-    )
+        return AugguideError(f"{limits.text_too_long(name, f'line {line:,}')} If that line is a whole table: {_REMEDY}")
+    return AugguideError(f"{name}, line {line:,} does not start a valid JSON object: {start[:40]!r}. {_REMEDY}")
 
 
 def _page(batch: list[tuple[int, dict[str, Any]]], keys: dict[str, None], name: str) -> pd.DataFrame:

@@ -15,7 +15,7 @@ _FRACTION = re.compile(r"-?\d*[.,]\d+")
 def spelling(cell: str) -> str:
     """A label without its outer spaces, and 1 for 1.0."""
     label = unicodedata.normalize("NFC", cell).strip().strip("\ufeff\u200b\0").strip()
-    return re.sub(r"^(-?\d+)\.0$", r"\1", label)
+    return re.sub(r"^(-?\d+)[.,]00?$", r"\1", label)
 
 
 def _key(label: str) -> str:
@@ -49,9 +49,10 @@ def merges_of(classes: Mapping[str, str], known: Iterable[str] = ()) -> dict[str
 def doubt_about(counts: Counter[str]) -> str | None:
     """Why these labels do not look like classes, if they do not."""
     rows = counts.total()
+    keys = set(map(_key, counts))
     for label in counts:
-        parts = [part.strip() for part in _LIST_SEPARATOR.split(label)]
-        is_joined = len(parts) > 1 and all(part in counts for part in parts) and not _FRACTION.fullmatch(label)
+        parts = [_key(part) for part in _LIST_SEPARATOR.split(label)]
+        is_joined = len(parts) > 1 and not keys.isdisjoint(parts) and not _FRACTION.fullmatch(label)
         if is_joined or _BRACKETED.fullmatch(label):
             return f"lists, such as {label[:40]!r}, and a row can have one class only"
     fractions = [label for label in counts if _FRACTION.fullmatch(label)]

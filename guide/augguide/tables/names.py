@@ -21,11 +21,17 @@ TEXT = SURE_TEXT | _words(
     noticias news post utterance question pregunta pergunta answer response respuesta resposta description
     descripcion descricao lyrics letra feedback messages mensajes mensagens headlines titulares"""
 )
-SURE_LABEL = _words("label labels etiqueta etiquetas rotulo rotulos class clase classe target")
-LABEL = SURE_LABEL | _words(
-    """category categoria sentiment sentimiento sentimento polarity polaridad polaridade emotion emocion
+SURE_LABEL = _words("label labels etiqueta etiquetas rotulo rotulos")
+# These usually head the label, but a school's class or an opinion's target may stand beside it.
+USUAL_LABEL = _words("class clase classe target")
+LABEL = (
+    SURE_LABEL
+    | USUAL_LABEL
+    | _words(
+        """category categoria sentiment sentimiento sentimento polarity polaridad polaridade emotion emocion
     emocao classification clasificacion classificacao topic tema topico intent intencion intencao tag rating
-    stars estrellas estrelas"""
+    stars estrellas estrelas stance postura"""
+    )
 )
 # Columns that describe a row, and are taken for its text or label only when there is no other.
 ASIDE = _words(
@@ -42,6 +48,11 @@ def fold(name: str) -> str:
     """The same for names that differ only by case, accents or spacing."""
     plain = unicodedata.normalize("NFD", name.translate(_AS_TYPED).casefold())
     return " ".join(_ACCENTS.sub("", plain).split())
+
+
+def stem(header: str) -> str:
+    """A header without the number that tells it from its repeats, as in `label_2` or `label.1`."""
+    return re.sub(r"[ ._]?\d+$", "", fold(header))
 
 
 def words_of(header: str) -> set[str]:

@@ -1,7 +1,6 @@
 """A source to a corpus."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import pandas as pd
 
@@ -10,10 +9,11 @@ from augguide.progress import notices
 from augguide.tables import limits
 from augguide.tables.cells import column_texts
 from augguide.tables.columns import Columns, headerless_names
-from augguide.tables.corpus import LISTED_LINES, Corpus, Reading
+from augguide.tables.corpus import LISTED_LINES, SHOWN, Corpus, Reading
 from augguide.tables.formats import open_table
-from augguide.tables.labels import classes_of, doubt_about, merges_of
+from augguide.tables.labels import classes_of, doubt_about, merges_of, spelling
 from augguide.tables.marks import added_rows, find_marks
+from augguide.tables.names import listing
 from augguide.tables.source import Source, name_of, path_of
 from augguide.tables.table import Request, Table
 
@@ -45,9 +45,13 @@ def read(
     columns = Columns(frame[[not is_added for is_added in added]] if marks else frame, name, table.header, marks or ())
     text_column, label_column = _text_and_label(columns, text, label, like)
 
-    cells, cell_labels = _label_cells(frame[label_column], name, label_column)
+    cells = column_texts(frame[label_column])
+    distinct = set(cells)
+    if len(distinct) > 20 * limits.MAX_CLASSES:  # too many for any merging of spellings to help
+        raise _too_many_classes(name, columns.shown([label_column]))
+    blank = {cell for cell in distinct if not spelling(cell)}
     texts = column_texts(frame[text_column])
-    usable = [bool(cell_labels[cell] and body.strip()) for body, cell in zip(texts, cells, strict=True)]
+    usable = [cell not in blank and bool(body.strip()) for body, cell in zip(texts, cells, strict=True)]
     positions = [at for at, is_usable in enumerate(usable) if is_usable and not added[at]]
     skipped = [at for at, is_usable in enumerate(usable) if not is_usable and not added[at]]
     if too_long := [at for at in positions if len(texts[at]) > limits.MAX_TEXT_CHARACTERS]:
@@ -55,7 +59,13 @@ def read(
 
     classes = classes_of(Counter(cells[at] for at in positions), known)
     labels = [classes[cells[at]] for at in positions]
-    _check_classes(Counter(labels), columns, text_column, label_column, label is not None, like)
+    counts = Counter(labels)
+    _check_classes(counts, columns, text_column, label_column, label is not None, like)
+    # A total, a second header or a text cut at a comma passes for a row, but with a label of its own.
+    lone = [found for found, count in counts.items() if count == 1 and found not in known]
+    if lone and len(lone) < len(labels) / 4:
+        places = (f"{listing([n])} ({table.unit} {frame.index[positions[labels.index(n)]]:,})" for n in lone[:SHOWN])
+        table.remarks.append(f"Check the labels that only one row has, such as {', '.join(places)}.")
 
     skipped_lines = frame.index[skipped[:LISTED_LINES]].tolist()
     if not table.header:
@@ -129,15 +139,6 @@ def _holding(columns: Columns, known: set[str], text: str | None) -> str | None:
         if column.name != text and sum(classes[v] in known for v in column.values) > 0.8 * len(column.values):
             found.append(column.name)
     return found[0] if len(found) == 1 else None
-
-
-def _label_cells(column: pd.Series, file: str, name: str) -> tuple[Sequence[str], dict[str, str]]:
-    """The cells, and each different one as a label, which is empty for a blank cell."""
-    cells = column_texts(column)
-    distinct = set(cells)
-    if len(distinct) > 20 * limits.MAX_CLASSES:  # too many for any merging of spellings to help
-        raise _too_many_classes(file, f"'{name}'")
-    return cells, classes_of(dict.fromkeys(distinct, 1))
 
 
 def _check_classes(

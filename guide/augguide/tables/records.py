@@ -36,6 +36,7 @@ class Splitter:
         number = start
         always_parse = len(self.dialect.quotes) > 1
         while line := ahead.popleft() if ahead else next(source, ""):
+            line = line.removeprefix("\ufeff")  # where files were joined
             text, used = line.rstrip("\r\n"), 0
             if '"' in text or always_parse:
                 cells, is_open = self._split(text)
@@ -56,7 +57,8 @@ class Splitter:
         cells: list[str] = []
         at, is_open = 0, False
         while True:
-            for pattern, escaped, quote in self.quoted:
+            may_be_quoted = text[at : at + 1] in " \"'"
+            for pattern, escaped, quote in self.quoted if may_be_quoted else ():
                 if match := pattern.match(text, at):
                     cells.append(match[1].replace(escaped, quote))
                     if not match[2]:
@@ -64,7 +66,7 @@ class Splitter:
                     at = match.end()
                     break
             else:
-                is_open = is_open or self.unclosed.match(text, at) is not None
+                is_open = is_open or (may_be_quoted and self.unclosed.match(text, at) is not None)
                 if self.dialect.spaced and at and text.startswith(" ", at):
                     at += 1
                 end = text.find(self.separator, at) if self.dialect.separator else -1
@@ -104,9 +106,11 @@ class Splitter:
     def _are_rows(self, lines: list[str]) -> bool:
         """Whether two stray quotes, as in `"Good` and `a 6"`, merely happen to enclose whole rows."""
         rows = [self._split(line.rstrip("\r\n"))[0] for line in lines if line.strip()]
-        if f'"{self.separator}"' in lines[0] + lines[-1] or len({len(cells) for cells in rows}) > 1:
+        if f'"{self.separator}"' in lines[0] + lines[-1]:
             return False
-        return sum(not self.familiar.isdisjoint(_marks(cells)) for cells in rows) > 1
+        is_even = len({len(cells) for cells in rows}) == 1
+        familiar = sum(not self.familiar.isdisjoint(_marks(cells)) for cells in rows)
+        return familiar > 1 and (is_even or familiar > len(rows) / 2)
 
 
 def _marks(cells: list[str]) -> list[tuple[int, int, str]]:

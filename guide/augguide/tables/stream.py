@@ -47,6 +47,7 @@ def stream_texts(
         column = columns.chosen(text, "text") or next(iter(preferred), None) or columns.text()
         for note in [_taken(columns, column), *table.remarks]:
             notices.info("%s", note)
+        told = len(table.remarks)
         names = columns.names if table.header else headerless_names(columns.names, column)
         column = names[columns.names.index(column)]
         for page in chain(head, table.rest):
@@ -56,6 +57,8 @@ def stream_texts(
                 if len(longest := max(texts, key=len)) > limits.MAX_TEXT_CHARACTERS:
                     raise limits.text_too_long(name, f"{table.unit} {rows.index[texts.index(longest)]:,}")
                 yield Chunk(rows.reset_index(drop=True), texts, column)
+        for note in table.remarks[told:]:
+            notices.info("%s", note)
 
 
 def _taken(columns: Columns, column: str) -> str:

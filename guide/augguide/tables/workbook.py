@@ -97,12 +97,16 @@ def _named(sheets: list[str], request: Request) -> str:
     raise AugguideError(f"{request.name} has no sheet '{wanted}'. Give --sheet one of: {listing(sheets)}.")
 
 
-def _fit(table: Table, request: Request) -> tuple[bool, bool]:
-    """Whether the sheet has the columns that are needed, and is more than a few lines of notes."""
+def _fit(table: Table, request: Request) -> tuple[bool, bool, bool]:
+    """Whether the sheet has the columns that are needed, and is neither a few notes nor a key to the labels."""
     columns = Columns(table.first, request.name, table.header)
     texts = columns.text_candidates()
-    has_columns = bool(texts) and (not request.labelled or bool(columns.label_candidates(texts[0])))
-    return has_columns, len(table.first) >= SMALL_SHEET_ROWS or columns.has_named_text(request.headers)
+    labels = columns.label_candidates(texts[0]) if texts and request.labelled else []
+    return (
+        bool(labels if request.labelled else texts),
+        len(table.first) >= SMALL_SHEET_ROWS or columns.has_named_text(request.headers),
+        any(column.distinct < len(column.values) for column in columns.filled if column.name in labels),
+    )
 
 
 def _table(book: CalamineWorkbook, sheet: str, request: Request) -> Table:
