@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 
 from joblib import Parallel, delayed, parallel_config
@@ -10,7 +11,7 @@ from augguide.errors import AugguideError, unknown_name
 from augguide.progress import notices, report
 from augguide_benchmark.manifest import Entry, read_manifest
 from augguide_benchmark.measuring import Job, measure, sample_of, versions
-from augguide_benchmark.spec import Grid, Spec
+from augguide_benchmark.spec import Spec
 from augguide_rules.pipeline import Pipeline
 from augguide_rules.table import Result, append_results, latest, read_results, write_results
 
@@ -38,8 +39,8 @@ def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
     """Breadth first, so that whatever part has finished covers all corpora alike."""
     known = {result.key: result for result in results}
 
-    def is_current(entry: Entry, size: int, repeat: int, grid: Grid, pipeline: Pipeline) -> bool:
-        key = (entry.name, size, repeat, pipeline.technique, grid.settings_json)
+    def is_current(entry: Entry, size: int, repeat: int, settings: str, pipeline: Pipeline) -> bool:
+        key = (entry.name, size, repeat, pipeline.technique, settings)
         result, wanted = known.get((*key, pipeline.classifier, pipeline.class_weights)), versions(pipeline)
         return result is not None and result.status != "failed" and result.model_dump(include=set(wanted)) == wanted
 
@@ -50,9 +51,9 @@ def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
             # Grids that share a technique share a job, and so its rows.
             missing: dict[tuple[str, str], list[Pipeline]] = {}
             for grid in spec.grid:
-                for pipeline in grid.pipelines(entry.name, size):
-                    if not is_current(entry, size, repeat, grid, pipeline):
-                        missing.setdefault((pipeline.technique, grid.settings_json), []).append(pipeline)
+                for settings, pipeline in product(grid.variants, grid.pipelines(entry.name, size)):
+                    if not is_current(entry, size, repeat, settings, pipeline):
+                        missing.setdefault((pipeline.technique, settings), []).append(pipeline)
             jobs += [
                 Job(entry, size, repeat, *key, tuple(pipelines), spec.thrift) for key, pipelines in missing.items()
             ]

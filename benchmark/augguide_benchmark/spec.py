@@ -20,16 +20,18 @@ class Grid(BaseModel):
     techniques: list[str]
     classifiers: list[str]
     class_weights: list[bool] = [False, True]
-    settings: dict[str, Any] = {}
-    """For each of the techniques. Rules use only rows that have none."""
+    settings: dict[str, list[Any]] = {}
+    """For each of the techniques, the values to try in every combination. Rules use only rows that have none."""
     sizes: list[PositiveInt] | None = None
     """Those of the spec's sizes that this grid runs at; all if left out."""
     leave_out: list[str] = []
     """Corpora that this grid skips."""
 
     @property
-    def settings_json(self) -> str:
-        return json.dumps(self.settings, sort_keys=True) if self.settings else ""
+    def variants(self) -> list[str]:
+        """Each combination of settings, as the results table spells it."""
+        combinations = (dict(zip(self.settings, values, strict=True)) for values in product(*self.settings.values()))
+        return [json.dumps(settings, sort_keys=True) if settings else "" for settings in combinations]
 
     def pipelines(self, corpus: str, size: int) -> list[Pipeline]:
         return [

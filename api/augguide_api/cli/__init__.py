@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from augguide import AugguideError
-from augguide_api.cli import advice, augment, benchmark, run, serve, terminal
+from augguide_api.cli import advice, augment, benchmark, label, run, serve, terminal
 from augguide_rules.table import TableError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -18,6 +18,7 @@ for command in (
     augment.augment,
     run.run,
     run.predict,
+    label.label,
     serve.serve,
 ):
     app.command()(command)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from augguide.text.faces import HAPPY, UNHAPPY
 from augguide.text.frequency import zipf
 from augguide.text.lexicon import emotion, lemma, lexicon, polarity
 from augguide.text.signals import SIGNALS, count_signals
@@ -35,8 +36,8 @@ _MARKS = {
     "quotes": re.compile(r"[\"“”«»]"),
     "brackets": re.compile(r"\(\w"),
     "ellipses": re.compile(r"\.{2,}|…"),
-    "happy_faces": re.compile(r"[:;=]-?[)D](?!\w)|<3|[😀-😎😘-😜🤣🥰🥳🤩🙂☺❤♥💓-💜👍👏🙌🎉](?<![😈💔])"),
-    "unhappy_faces": re.compile(r"[:=]['-]?\(|[😒-😖😞-😭😰😱🙁☹🙄🤬🤢🤮💔👎]"),
+    "happy_faces": HAPPY,
+    "unhappy_faces": UNHAPPY,
 }
 _PROTECTED = {"mention": "mentions", "hashtag": "hashtags", "url": "links", "number": "numbers"}
 _WORD_CLASSES = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs"}

@@ -18,6 +18,9 @@ from augguide.techniques.order import NewRow, Order
 from augguide.techniques.unlabelled.pool import distinct, lottery_number
 from augguide.techniques.unlabelled.teachers import Lesson, Teacher, make_teacher
 
+POOL_ROWS = 2000
+"""What the evidence was measured with."""
+
 
 class PoolTechnique(Technique):
     """Its rows are pool texts, unchanged, with a teacher's label. `copies` caps them for each labelled row."""
@@ -29,7 +32,7 @@ class PoolTechnique(Technique):
     teacher: Annotated[str, AfterValidator(lambda name: chosen("teacher", name, classifiers.NAMES))] = "ensemble"
     """A classifier's name. `nb` gives the published form."""
     rounds: int = Field(default=1, ge=1, le=100)
-    pool_rows: int = Field(default=2000, ge=1)
+    pool_rows: int = Field(default=POOL_ROWS, ge=1)
     """A larger pool is sampled."""
     threshold: float = Field(default=0, ge=0, le=1)
     """The least confidence that a text's label needs."""
