@@ -14,7 +14,7 @@ def negations(words: Iterable[str]) -> Counter[str]:
     return Counter("not" if word.endswith(("nt", "n't", "not")) else word for word in found)
 
 
-def _flips_polarity(removed: set[str], added: set[str], language: str) -> bool:
+def _flips_polarity(removed: Counter[str], added: Counter[str], language: str) -> bool:
     opposite_signs = {-polarity(word, language) for word in removed} - {0}
     antonyms = {other for word in removed for other in lexicon(language).antonyms.get(lemma(word, language), ())}
     return any(polarity(word, language) in opposite_signs or lemma(word, language) in antonyms for word in added)
@@ -27,6 +27,6 @@ def damage(source: str, rewritten: str, language: str, protect: tuple[str, ...] 
     before, after = plain_words(source), plain_words(rewritten)
     if negations(before) != negations(after):
         return "a negation changed"
-    if _flips_polarity(set(before) - set(after), set(after) - set(before), language):
+    if _flips_polarity(Counter(before) - Counter(after), Counter(after) - Counter(before), language):
         return "a word became its opposite"
     return None

@@ -1,7 +1,7 @@
 """The one contract of every technique.
 
-No check here asks the product what a word, a negation or a protected token is: the texts are built from the
-lists below, so the answers are known.
+No check here asks the product what a word, a negation or a protected token is: the texts are built from
+lists, so the answers are known.
 """
 
 import csv
@@ -9,7 +9,8 @@ import random
 import re
 import unicodedata
 from collections import Counter
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 import pandas as pd
@@ -17,63 +18,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from joblib import Parallel, delayed
 
 from augguide.errors import NotApplicableError
 from augguide.tables import augmented_table, read
 from augguide.techniques import NAMES, make_technique, technique_class
 from augguide.techniques.unlabelled.base import PoolTechnique
 
-PHRASES = ("precio justo", "Great Price", "produto")
-WHOLE = [
-    *PHRASES,
-    "https://example.org/a/b?x=1&y=2",
-    "www.example.com/rápido-barato",
-    "ayuda@example.org",
-    "@cuenta_22",
-    "#OtraVezTarde",
-    "#añoDifícil",
-    "3,5%",
-    "$1.500,50",
-    "12/03/2024",
-    "😡",
-    "👨‍👩‍👧",
-    "🇨🇱",
-    "👍🏽",
-]
-NEGATIONS = {
-    "es": "no nunca jamás tampoco sin nadie ni nooo no-sirve",
-    "pt": "não nao nunca nem sem ninguém jamais nãooo",
-    "en": "not never don't isn’t can´t cannot without nobody",
-}
-OPPOSITES = {
-    "es": "bueno/malo excelente/horrible feliz/triste fácil/difícil barato/caro rápido/lento",
-    "pt": "bom/ruim ótimo/péssimo feliz/triste fácil/difícil barato/caro rápido/lento",
-    "en": "good/bad excellent/terrible happy/sad easy/difficult cheap/expensive fast/slow",
-}
-SENTENCES = {
-    "es": [
-        "el niño compró un coche hermoso para la familia",
-        "la profesora empezó la clase con una película divertida",
-        "los alumnos quieren terminar el examen esta mañana",
-        "necesito cambiar la habitación del hotel porque hace frío",
-    ],
-    "pt": [
-        "o menino comprou um carro bonito para a família",
-        "a professora começou a aula com um filme divertido",
-        "os alunos querem terminar a prova nesta manhã",
-        "preciso trocar o quarto do hotel porque está frio",
-    ],
-    "en": [
-        "the child bought a beautiful car for the family",
-        "the teacher started the class with a funny movie",
-        "the students want to finish the exam this morning",
-        "we need a huge room in the hotel near the café",
-    ],
-}
-GAPS = [" "] * 16 + ["  ", "\n", "\r\n", "\t", "\u00a0", ", ", ". ", "! ¡", "? ¿", " - ", " = ", " «", "» "]
-FORMS = [str] * 8 + [str.upper, str.capitalize, partial(unicodedata.normalize, "NFD")]
-LABELS = ["positive", "negative", "positive"]
+from .texts import LABELS, NEGATIONS, OPPOSITES, PHRASES, SENTENCES, WHOLE, generated, generated_text
 
 VARIANTS = {
     "eda/delete": {"operations": "delete", "edit_share": 0.4},
@@ -90,26 +41,6 @@ REWRITERS = [case for case in CASES if case not in CONTROLS | WRITERS]
 QUICK = ["eda", "eda/delete", "eda/heavy", "synonyms", "blankout", "aeda", "typos"]
 
 LETTERS = re.compile(r"((?:[^\W\d_]|[\u0300-\u036f])+(?:['’´-](?:[^\W\d_]|[\u0300-\u036f])+)*)")
-
-
-def generated_text(dice, language):
-    side = dice.randrange(2)
-    opinions = [pair.split("/")[side] for pair in OPPOSITES[language].split()]
-    words = dice.choice(SENTENCES[language]).split()
-    for extras in (opinions, NEGATIONS[language].split()):
-        for _ in range(dice.randrange(3)):
-            words.insert(dice.randrange(len(words) + 1), dice.choice(extras))
-    words = [dice.choice(FORMS)(word) for word in words]
-    for _ in range(dice.randrange(3)):
-        words.insert(dice.randrange(len(words) + 1), dice.choice(WHOLE) + " ")
-    return dice.choice(["", "", "", "¿", " "]) + "".join(word + dice.choice(GAPS) for word in words)
-
-
-def generated(language, count=36, seed=0):
-    dice = random.Random(seed)
-    texts = [generated_text(dice, language) for _ in range(count)]
-    texts += [sentence.capitalize() + "." for sentence in SENTENCES[language]] + [texts[0], "hotel"]
-    return texts, [LABELS[row % 3] for row in range(len(texts))]
 
 
 def folded(word):
@@ -171,9 +102,10 @@ def check_rewrite(case, texts, row, language):
         return
     assert whole_count(new) == whole_count(source), (source, new)
     assert UNEDITED_STAYS.get(case, changes_only_words)(source, new), (source, new)
-    before, after = set(words_of(source)), set(words_of(new))
-    for pair in OPPOSITES[language].split():
-        assert not (set(pair.split("/")) & before and set(pair.split("/")) & (after - before)), (source, new)
+    gains = Counter(words_of(new))
+    gains.subtract(words_of(source))
+    for one, other in (pair.split("/") for pair in OPPOSITES[language].split()):
+        assert gains[one] * gains[other] >= 0, (source, new)
 
 
 def check(case, texts, labels, made, language):
@@ -213,7 +145,7 @@ def build(request):
         elif name == "sentigan":
             settings |= {"epochs": 2, "adversarial_rounds": 1}
         elif name == "llm":
-            settings |= {"model": "careless", "endpoint": fixture("careless_endpoint")}
+            settings |= {"model": "careless", "endpoint": fixture("careless_endpoint").address}
         return make_technique(name, **settings)
 
     return technique
@@ -306,12 +238,15 @@ def test_seed_alone_decides(build, case):
 
 
 def test_workers_give_the_same_rows(build, monkeypatch):
-    """Each worker is a new process, with its own order of sets."""
-    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    """A worker is a new process, with its own order of sets and its own number of threads."""
+    monkeypatch.setenv("PYTHONHASHSEED", "1")
+    monkeypatch.setenv("OMP_NUM_THREADS", "2" if torch.get_num_threads() == 1 else "1")
     texts, labels = generated("es", 18)
     techniques = [build(case, "es") for case in CASES if case != "back-translation"]
-    elsewhere = Parallel(n_jobs=2)(delayed(technique.augment)(texts, labels) for technique in techniques)
-    assert elsewhere == [technique.augment(texts, labels) for technique in techniques]
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as worker:
+        elsewhere = [worker.submit(technique.augment, texts, labels) for technique in techniques[::-1]][::-1]
+        for technique, made in zip(techniques, elsewhere, strict=True):
+            assert technique.augment(texts, labels) == made.result(), technique.name
 
 
 @pytest.mark.parametrize("case", CASES)

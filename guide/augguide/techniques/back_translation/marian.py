@@ -1,6 +1,10 @@
 """Marian translation models, through transformers."""
 
+import warnings
+
+from augguide.errors import AugguideError
 from augguide.progress import track
+from augguide.techniques.back_translation.apertium import Apertium
 
 _ROUTES = {
     "es": [["es", "en"], ["es", "de"], ["es", "fr"]],
@@ -30,21 +34,25 @@ class Marian:
         import torch
         from transformers import AutoModelForSeq2SeqLM
 
-        from augguide.neural.hub import device, load_pretrained
+        from augguide.neural.hub import device, load_pretrained, quiet
 
-        tokenizer, model = load_pretrained(self._model(source, target), AutoModelForSeq2SeqLM)
+        try:
+            # The tokenizer asks for sacremoses, and then never calls it.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                tokenizer, model = load_pretrained(self._model(source, target), AutoModelForSeq2SeqLM)
+        except AugguideError as error:
+            raise AugguideError(f"{error} Apertium translates without a model. {Apertium.installing}") from error
+        positions = model.config.max_position_embeddings
         model.to(device())
         prefix = ">>pt_BR<< " if target == "pt" else ""
         by_length = sorted(set(sentences), key=lambda sentence: (len(sentence), sentence))
         translations: dict[str, str] = {}
         for start in track(range(0, len(by_length), _BATCH), f"Marian {source}-{target}"):
             batch = by_length[start : start + _BATCH]
-            inputs = tokenizer(
-                [prefix + sentence for sentence in batch], padding=True, truncation=True, return_tensors="pt"
-            )
-            with torch.inference_mode():
-                outputs = model.generate(
-                    **inputs.to(device()), do_sample=False, max_length=2 * inputs["input_ids"].shape[1] + 16
-                )
+            prefixed = [prefix + sentence for sentence in batch]
+            inputs = tokenizer(prefixed, padding=True, truncation=True, max_length=positions, return_tensors="pt")
+            longest = min(positions, 2 * inputs["input_ids"].shape[1] + 16)
+            with quiet(), torch.inference_mode():
+                outputs = model.generate(**inputs.to(device()), do_sample=False, max_length=longest)
             translations.update(zip(batch, tokenizer.batch_decode(outputs, skip_special_tokens=True), strict=True))
         return [translations[sentence] for sentence in sentences]
