@@ -1,14 +1,18 @@
 """`run` and `predict`."""
 
+import json
 import shlex
 from collections import defaultdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
 from typer import Argument, Option
 
 import augguide
+from augguide.errors import chosen
+from augguide.locale import Locale, speaking
 from augguide.running.models import Candidate, RunResult
+from augguide.running.wording import title
 from augguide_api.cli import options
 from augguide_api.cli.terminal import columns, show, show_json, span, wrapped
 
@@ -16,7 +20,7 @@ from augguide_api.cli.terminal import columns, show, show_json, span, wrapped
 def _candidate_row(candidate: Candidate) -> tuple[object, ...]:
     scored = (f"{candidate.score:.1f}", span(candidate.interval, "")) if candidate.interval else ("", "")
     return (
-        candidate.pipeline,
+        title(candidate.pipeline, candidate.fine_tuned),
         *scored,
         candidate.folds,
         "" if candidate.status == "finished" else candidate.status,
@@ -35,24 +39,34 @@ def _result_lines(result: RunResult, output: Path) -> list[str]:
         ),
         "",
         *([wrapped(f"It ran on {result.engine}.")] if result.engine else []),
-        f"The model, its training file and result.json are in {output} ({result.seconds:.0f} s). To label new texts:",
+        f"Wrote the model, training.csv, result.json and report.html to {output} in {result.seconds:.0f} s.",
+        "To label new texts:",
         f"  augguide predict {shlex.quote(str(output))} FILE -o predictions.csv",
     ]
 
 
-def _settings(given: list[str] | None) -> dict[str, dict[str, str]]:
-    settings: dict[str, dict[str, str]] = defaultdict(dict)
+def _value(typed: str) -> Any:
+    """JSON's null, lists and objects are read as such. The setting's owner converts the rest."""
+    try:
+        value = json.loads(typed)
+    except ValueError:
+        return typed
+    return value if isinstance(value, list | dict | None) else typed
+
+
+def _settings(given: list[str] | None) -> dict[str, dict[str, Any]]:
+    settings: dict[str, dict[str, Any]] = defaultdict(dict)
     for name, value in options.pairs("--set", given).items():
         owner, _, setting = name.partition(".")
         if not setting:
             raise augguide.AugguideError(f"Say whose setting '{name}' is, as in --set eda.copies=4.")
-        settings[owner][setting.replace("-", "_")] = value
+        settings[owner][setting.replace("-", "_")] = _value(value)
     return settings
 
 
 def run(
     file: options.File,
-    output: Annotated[Path, Option("--output", "-o", help="The folder for the model and the result.", metavar="DIR")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder for the model and the report.", metavar="DIR")],
     technique: Annotated[
         str | None, Option(help="Apply this technique, and compare it with the controls.", metavar="NAME")
     ] = None,
@@ -62,7 +76,7 @@ def run(
         list[str] | None,
         Option("--set", help="A setting, as in eda.copies=4. Repeatable.", metavar="OWNER.NAME=VALUE"),
     ] = None,
-    budget: Annotated[float, Option(help="The time for the race and the final training.", metavar="SECONDS")] = 120,
+    budget: Annotated[float, Option(help="The time for the whole run, downloads aside.", metavar="SECONDS")] = 120,
     metric: Annotated[str, Option(help="macro-f1, weighted-f1 or accuracy.", metavar="NAME")] = "macro-f1",
     group: Annotated[
         str | None, Option(help="Rows with one value in this column stay in one fold.", metavar="COLUMN")
@@ -76,29 +90,33 @@ def run(
     sheet: options.Sheet = None,
     language: options.Language = None,
     formality: options.Formality = None,
+    results: options.Results = None,
+    locale: Annotated[str, Option(help="The language of the report: en or es.", metavar="CODE")] = "en",
     as_json: options.Json = False,
 ) -> None:
     """Check the advice on your data, and train the best pipeline."""
-    result = augguide.run(
-        file,
-        output,
-        technique=technique,
-        classifier=classifier,
-        class_weights=class_weights,
-        settings=_settings(setting),
-        budget=budget,
-        metric=metric,
-        group=group,
-        test=test,
-        unlabelled=unlabelled,
-        seed=seed,
-        overwrite=overwrite,
-        text=text,
-        label=label,
-        sheet=sheet,
-        language=language,
-        formality=formality,
-    )
+    with speaking(chosen("locale", locale, get_args(Locale))):
+        result = augguide.run(
+            file,
+            output,
+            technique=technique,
+            classifier=classifier,
+            class_weights=class_weights,
+            settings=_settings(setting),
+            budget=budget,
+            metric=metric,
+            group=group,
+            test=test,
+            unlabelled=unlabelled,
+            seed=seed,
+            overwrite=overwrite,
+            text=text,
+            label=label,
+            sheet=sheet,
+            language=language,
+            formality=formality,
+            results=results,
+        )
     show_json(result) if as_json else show(*_result_lines(result, output))
 
 

@@ -1,7 +1,7 @@
 """What sentence vectors cost, apart from what happens to be cached."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -21,14 +21,17 @@ class Tally:
     """CPU seconds that went on loading encoders and on vectors that were not cached."""
     waited: float = 0.0
     """The same by the clock."""
+    encoding: bool = False
+    gate: Callable[[str, Sequence[str]], None] | None = None
+    """Called with a model and texts before they are encoded. It can refuse them by raising."""
 
 
 _current: ContextVar[Tally | None] = ContextVar("tally", default=None)
 
 
 @contextmanager
-def counting() -> Iterator[Tally]:
-    token = _current.set(tally := Tally())
+def counting(tally: Tally | None = None) -> Iterator[Tally]:
+    token = _current.set(tally := tally or Tally())
     try:
         yield tally
     finally:
@@ -36,14 +39,19 @@ def counting() -> Iterator[Tally]:
 
 
 @contextmanager
-def counted(model: str, texts: Iterable[str]) -> Iterator[None]:
+def counted(model: str, texts: Sequence[str]) -> Iterator[None]:
     """Put around the work of encoding `texts`."""
-    cpu, clock = time.process_time(), time.monotonic()
-    yield
-    if tally := _current.get():
-        tally.asked.update((model, text) for text in texts)
-        tally.spent += time.process_time() - cpu
-        tally.waited += time.monotonic() - clock
+    tally, cpu, clock = _current.get() or Tally(), time.process_time(), time.monotonic()
+    tally.encoding = True
+    try:
+        if tally.gate:
+            tally.gate(model, texts)
+        yield
+    finally:
+        tally.encoding = False
+    tally.asked.update((model, text) for text in texts)
+    tally.spent += time.process_time() - cpu
+    tally.waited += time.monotonic() - clock
 
 
 @cache

@@ -1,124 +1,61 @@
 """Checks the advice on the user's own data, and trains the pipeline that comes out best."""
 
 import os
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from augguide import classifiers, techniques
 from augguide.advice import applicable
+from augguide.advice.evidence import Results, guide_for
 from augguide.errors import AugguideError, chosen
 from augguide.evaluation.metrics import METRICS
-from augguide.evaluation.splits import Split, inseparable_rows, paired_folds
+from augguide.evaluation.splits import inseparable_rows
 from augguide.evaluation.trial import Setup
-from augguide.profiling import Profile, profile
+from augguide.locale import say
+from augguide.neural.tally import Tally
+from augguide.profiling import profile
 from augguide.progress import notices
-from augguide.running.entrants import Narrowing, entrants
+from augguide.running import request
+from augguide.running.clock import Clock
+from augguide.running.curve import learning_curve
+from augguide.running.entrants import Lineup
 from augguide.running.final import Final
-from augguide.running.folder import RunFolder
+from augguide.running.folder import REPORT, RESULT, RunFolder
 from augguide.running.models import RunResult
-from augguide.running.notebook import Notebook
-from augguide.running.outcome import Outcome, verdict_of
-from augguide.running.race import FOLDS, Race, Runner
-from augguide.running.wording import summary_of
+from augguide.running.notebook import Notebook, fingerprint
+from augguide.running.outcome import Outcome
+from augguide.running.race import Race
+from augguide.running.track import Track
+from augguide.running.wording import summary_of, title
 from augguide.tables import Corpus, Source, read
-from augguide.tables.cells import column_texts
 from augguide.tables.source import path_of
 from augguide.techniques.unlabelled.pool import Pool, read_pool
-from augguide_rules.guide import shipped_guide
-from augguide_rules.pipeline import Pipeline
-from augguide_rules.ranking import Ranked
+from augguide_rules.guide import Guide
 
-_ROWS_WORTH_TESTING = 3000
-_MOST_ROUNDS = 3
-
-
-def _groups(corpus: Corpus, column: str | None) -> list[str | None] | None:
-    if column is None:
-        return None
-    names = {str(name): name for name in corpus.table.columns}
-    by_position = {str(position): name for position, name in enumerate(names, start=1)}
-    cells = column_texts(
-        corpus.table[
-            names[
-                by_position[column] if column in by_position.keys() - names.keys() else chosen("column", column, names)
-            ]
-        ]
-    )
-    return [cells[position].strip().casefold() or None for position in corpus.positions]
+# The report and the model's files, and a command's start and exit.
+_CLOSING_SECONDS = 1.5
+_SECONDS_TO_WRITE_A_ROW = 1e-5
 
 
-def _splits(bundles: Sequence[list[int]], labels: Sequence[str], seed: int) -> list[Split]:
-    """A small corpus is dealt into folds several times, as one deal is too noisy to compare on."""
-    rounds = max(1, min(_MOST_ROUNDS, _ROWS_WORTH_TESTING // len(labels)))
-    splits = [
-        split
-        for turn in range(rounds)
-        for split in paired_folds(bundles, labels, folds=FOLDS, seed=seed * _MOST_ROUNDS + turn)
-    ]
-    usable = [split for split in splits if len({labels[row] for row in split.train}) > 1]
-    if len(bundles) < FOLDS or not usable:
-        raise AugguideError(
-            f"There are only {len(bundles)} different texts or groups, too few to hold some out. "
-            f"Checking a model needs {FOLDS} at the very least; label more rows."
-        )
-    return usable
-
-
-def _narrowing(setup: Setup, technique: str | None, classifier: str | None, class_weights: bool | None) -> Narrowing:
-    """What the user fixed, checked before any time is spent."""
-    narrowing = Narrowing(
-        technique and chosen("technique", technique, techniques.NAMES),
-        classifier and chosen("classifier", classifier, classifiers.NAMES),
-        class_weights,
-    )
-    for name, settings in (setup.settings or {}).items():
-        if chosen("technique or classifier", name, [*techniques.NAMES, *classifiers.NAMES]) in classifiers.NAMES:
-            classifiers.make_classifier(name, **settings)
-        else:
-            setup.technique(name)
-    if narrowing.technique:
-        setup.technique(narrowing.technique).check(setup.language, set(setup.labels))
-    return narrowing
-
-
-def _race(
-    setup: Setup,
-    found: Profile,
-    ranking: Sequence[Ranked],
-    narrowing: Narrowing,
-    splits: list[Split],
-    metric: str,
-    deadline: float,
-    folder: RunFolder,
-) -> Race:
-    rates = {entry.pipeline: entry.evidence.seconds_per_thousand_words for entry in ranking}
-
-    def guess_seconds(pipeline: Pipeline) -> float:
-        return rates.get(pipeline, 0) * found.rows * found.mean_words / 1000
-
-    runners = [Runner(pipeline, narrowing.allows(pipeline)) for pipeline in entrants(ranking, narrowing)]
-    if (needed := 2 * guess_seconds(runners[0].pipeline)) > deadline - time.monotonic():
-        notices.warning(
-            f"The budget is too short: checking and training {runners[0].pipeline} alone needs about {needed:.0f} "
-            "s. Going on with that."
-        )
+@contextmanager
+def _resumable(folder: RunFolder, setup: Setup) -> Iterator[Notebook]:
     folder.open()
-    race = Race(
-        setup,
-        splits,
-        runners,
-        chosen("metric", metric, METRICS),
-        deadline,
-        guess_seconds,
-        Notebook(folder.notebook, setup),
-    )
-    race.run()
-    for runner in runners:
-        if runner.status == "failed":
-            notices.warning(f"Left out {runner.pipeline}, which failed: {runner.reason}")
-    return race
+    with folder.writing():
+        notebook = Notebook(folder.notebook, setup)
+        try:
+            yield notebook
+        except KeyboardInterrupt:
+            notices.warning(
+                f"Stopped. {notebook.reused + notebook.kept:,} finished comparisons are kept in {folder.path}; "
+                "the same command goes on from them."
+            )
+            raise
+
+
+def _set_aside(*corpora: Corpus | None) -> list[str]:
+    template = "Set aside {rows:,} rows that augment added earlier, since they would carry test texts into training."
+    return [say(template, rows=corpus.reading.added_rows) for corpus in corpora if corpus and corpus.reading.added_rows]
 
 
 def run(
@@ -141,64 +78,93 @@ def run(
     language: str | None = None,
     sheet: str | None = None,
     formality: str | None = None,
+    results: Results | Guide = None,
 ) -> RunResult:
     """Race the leading pipelines and the controls, then write the best one's model to the folder `output`.
 
-    `settings` are by the name of a technique or a classifier: `{"eda": {"copies": 4}}`.
+    `settings` are by the name of a technique or a classifier: `{"eda": {"copies": 4}}`. `results` is a
+    results table to add to the shipped one, or a whole guide to use in its place.
     """
-    started = time.monotonic()
     if not 0 < budget < float("inf"):
         raise AugguideError("--budget must be a positive number of seconds.")
+    clock = Clock(budget)
+    from augguide.reporting import Findings, portraits, write_report
+
     metric = chosen("metric", metric, METRICS)
     corpus = read(source, text=text, label=label, language=language, sheet=sheet)
     test_corpus = None if test is None else read(test, like=corpus)
     pool_path = None if isinstance(unlabelled, list | tuple) else path_of(unlabelled)
-    inputs = [path for path in (corpus.path, test_corpus and test_corpus.path, pool_path) if path]
-    folder = RunFolder(Path(output), inputs=inputs, overwrite=overwrite)
+    test_path = test_corpus.path if test_corpus else None
+    inputs = [path for path in (corpus.path, test_path, pool_path) if path]
+    folder = RunFolder(Path(output).expanduser(), inputs=inputs, overwrite=overwrite)
     found = profile(corpus, language=language, formality=formality)
-    given = {name: dict(values) for name, values in (settings or {}).items()}
-    setup = Setup(corpus.texts, corpus.labels, found.language, seed, read_pool(unlabelled, like=corpus), given)
-    narrowing = _narrowing(setup, technique, classifier, class_weights)
-    ranking = applicable(shipped_guide(), found, has_pool=bool(setup.unlabelled))
-    if narrowing.classifier:
-        ranking = (
-            applicable(shipped_guide(), found, classifier=narrowing.classifier, has_pool=bool(setup.unlabelled))
-            or ranking
-        )
-    bundles = inseparable_rows(corpus.texts, _groups(corpus, group))
+    pool = read_pool(unlabelled, like=corpus)
+    setup = Setup(corpus.texts, corpus.labels, found.language, seed, pool, request.checked_settings(settings))
+    narrowing = request.narrowing_of(setup, technique, classifier, class_weights)
+    guide = results if isinstance(results, Guide) else guide_for(results)
+    ranking = applicable(guide, found, has_pool=bool(pool))
+    # A fixed classifier has a first choice of its own.
+    ranking = [*applicable(guide, found, classifier=narrowing.classifier, has_pool=bool(pool))[:1], *ranking]
+    bundles = inseparable_rows(corpus.texts, request.groups_of(corpus, group))
+    splits = request.deal(bundles, corpus.labels, seed)
+    rows = {"labelled": (corpus.texts, corpus.labels), "unlabelled": pool}
+    rows["test"] = (test_corpus.texts, test_corpus.labels) if test_corpus else ()
 
-    outcome = Outcome(
-        _race(
-            setup,
-            found,
-            ranking,
-            narrowing,
-            _splits(bundles, corpus.labels, seed),
-            metric,
-            started + budget,
-            folder,
-        ),
-        bundles,
-    )
-    final = Final(setup, outcome.winner, test_corpus)
-    net_gain = outcome.net_gain()
-    result = RunResult(
-        **outcome.winner.model_dump(),
-        **final.record(),
-        macro_f1=outcome.choice.scores["macro_f1"],
-        metric=metric,
-        score=outcome.choice.scores[metric],
-        interval=outcome.choice.interval,
-        verdict=verdict_of(net_gain),
-        net_gain=net_gain,
-        candidates=outcome.candidates(),
-        seed=seed,
-        group=group,
-        profile=found,
-        budget=budget,
-        seconds=round(time.monotonic() - started, 1),
-    )
-    result.summary = summary_of(result)
-    with folder.draft() as draft:
-        final.write(draft, corpus, result)
+    with _resumable(folder, setup) as notebook:
+        clock.show("Describing the classes")
+        classes = portraits(corpus.texts, corpus.labels, found.language, budget)
+        track = Track(setup, clock, ranking, test_corpus.texts if test_corpus else ())
+        closing = _CLOSING_SECONDS + _SECONDS_TO_WRITE_A_ROW * found.rows
+        race = Race(track, splits, Lineup(ranking, narrowing, setup), metric, notebook, closing)
+        race.run()
+        if notebook.reused:
+            notices.info(f"Reused {notebook.reused:,} comparisons of an unfinished run.")
+        outcome = Outcome(race, bundles)
+        winner, candidates = outcome.winner.entrant, outcome.candidates()
+        clock.show(f"Training {title(*winner)} on all rows")
+        with clock.watching(lambda *_: None, Tally()):
+            final = Final(setup, winner, test_corpus)
+            record = final.record()
+        curved = next(iter(outcome.controls_of(outcome.winner)), outcome.winner)
+        curve = learning_curve(race, curved)
+        clock.show("Writing the model and the report")
+        options = {"text": text, "label": label, "sheet": sheet, "test": test_path, "unlabelled": pool_path}
+        result = RunResult(
+            **winner.pipeline.model_dump(),
+            **record,
+            fine_tuned=winner.fine_tuned,
+            notes=[*_set_aside(corpus, test_corpus), *race.notes],
+            macro_f1=outcome.estimates["macro_f1"].points,
+            metric=metric,
+            score=outcome.estimates[metric].points,
+            interval=outcome.estimates[metric].interval,
+            verdict=outcome.verdict,
+            net_gain=outcome.net_gain,
+            candidates=candidates,
+            fingerprints={name: fingerprint(content) for name, content in rows.items() if content},
+            command=request.repeating_command(corpus, setup, winner, options),
+            seed=seed,
+            group=group,
+            profile=found,
+            budget=budget,
+            seconds=0,
+        )
+        result.summary = summary_of(result)
+        shown = outcome.compared[0] if outcome.compared else outcome.winner
+        findings = Findings(
+            corpus=corpus,
+            rows=outcome.tested(len(outcome.winner.laps)),
+            predicted=outcome.winner.predicted,
+            confidence=[value for lap in outcome.winner.laps for value in lap.confidence],
+            portraits=classes,
+            technique=shown.entrant.pipeline.technique,
+            examples=[] if shown.entrant.pipeline.is_control else shown.laps[0].examples,
+            curve=curve,
+            curve_of=title(*curved.entrant),
+        )
+        with folder.draft() as draft:
+            final.write(draft, corpus, result)
+            result.seconds = round(clock.spent, 1)
+            write_report(draft / REPORT, result, findings)
+            (draft / RESULT).write_text(result.model_dump_json(indent=2) + "\n", encoding="utf-8")
     return result

@@ -8,13 +8,16 @@ from typing import Any
 from augguide.evaluation.metrics import score
 from augguide.evaluation.splits import Split
 from augguide.evaluation.trial import Setup, Trial
-from augguide.running.folder import MODEL, RESULT, TRAINING
+from augguide.running.entrants import Entrant
+from augguide.running.folder import MODEL, TRAINING
 from augguide.running.models import RunResult, TestScores
 from augguide.saved import save_model
+from augguide.saved.card import library_versions
 from augguide.tables import Corpus, augmented_table, write
 from augguide.tables.marks import added_rows, find_marks
 from augguide.text.twins import twin_key
-from augguide_rules.pipeline import Pipeline
+
+RUN_WIDE_SETTINGS = ("class_weights", "language", "seed", "calibrate")
 
 
 def _without_earlier_additions(corpus: Corpus) -> Corpus:
@@ -26,7 +29,8 @@ def _without_earlier_additions(corpus: Corpus) -> Corpus:
 
 
 class Final:
-    def __init__(self, setup: Setup, pipeline: Pipeline, test: Corpus | None) -> None:
+    def __init__(self, shared: Setup, winner: Entrant, test: Corpus | None) -> None:
+        setup, pipeline = winner.setup(shared), winner.pipeline
         training = list(range(len(setup.texts)))
         if test:
             setup = replace(setup, texts=[*setup.texts, *test.texts], labels=[*setup.labels, *test.labels])
@@ -54,9 +58,12 @@ class Final:
         return {
             "test": self._test_scores(),
             "technique_settings": self._technique.settings(),
-            "classifier_settings": self._classifier.get_params(),
+            "classifier_settings": {
+                name: value for name, value in self._classifier.get_params().items() if name not in RUN_WIDE_SETTINGS
+            },
             "versions": {"technique": self._technique.version, "classifier": self._classifier.version},
             "engine": "; ".join(dict.fromkeys(filter(None, [self._added.engine, self._classifier.engine]))),
+            "libraries": library_versions(),
             "added_rows": len(self._added.rows),
             "shortfall": self._added.shortfall,
         }
@@ -79,4 +86,3 @@ class Final:
             augmented_table(_without_earlier_additions(corpus), self._added.rows, result.technique),
             folder / TRAINING,
         )
-        (folder / RESULT).write_text(result.model_dump_json(indent=2) + "\n", encoding="utf-8")

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from augguide.errors import AugguideError
 
-MODEL, TRAINING, RESULT = "model", "training.csv", "result.json"
-_OUTPUTS = (MODEL, TRAINING, RESULT)  # the result comes last, and marks the folder as finished
+MODEL, TRAINING, REPORT, RESULT = "model", "training.csv", "report.html", "result.json"
+_OUTPUTS = (MODEL, TRAINING, REPORT, RESULT)  # the result comes last, and marks the folder as finished
 
 
 class RunFolder:
     def __init__(self, path: Path, *, inputs: Sequence[Path], overwrite: bool) -> None:
-        self.path = path
+        self.path, self._overwrite = path, overwrite
         self._unfinished = path / ".unfinished"
         self.notebook = self._unfinished / "comparisons.jsonl"
         outputs = [path / name for name in _OUTPUTS if (path / name).exists()]
@@ -22,30 +22,34 @@ class RunFolder:
                 raise AugguideError(f"Writing to {path} would replace the input {source}. Give -o another folder.")
         if outputs and not (path / RESULT).exists() and not self._unfinished.exists():
             raise AugguideError(f"{outputs[0]} exists, and no run wrote it. Give -o another folder.")
-        if (path / RESULT).exists() and not overwrite:
+        self._spare_finished()
+
+    def _spare_finished(self) -> None:
+        if (self.path / RESULT).exists() and not self._overwrite:
             raise AugguideError(
-                f"{path} holds a finished result. Give -o another folder, or --overwrite to replace it."
+                f"{self.path} holds a finished result. Give -o another folder, or --overwrite to replace it."
             )
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def writing(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             raise AugguideError(f"Cannot write to {self.path}: {error.strerror}. Give -o another folder.") from error
 
     def open(self) -> None:
-        with self._writing():
+        with self.writing():
             self._unfinished.mkdir(parents=True, exist_ok=True)
 
     @contextmanager
     def draft(self) -> Iterator[Path]:
         """A folder to write the outputs in. They replace earlier ones only when all are there."""
         draft = self._unfinished / "draft"
-        with self._writing():
+        with self.writing():
             shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
+            draft.mkdir(parents=True)
             yield draft
+            self._spare_finished()  # another run may have finished here meanwhile
             for name in reversed(_OUTPUTS):
                 if (self.path / name).exists():
                     (self.path / name).rename(draft / f"earlier-{name}")

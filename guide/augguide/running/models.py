@@ -9,12 +9,15 @@ from augguide.profiling import Profile
 from augguide_rules.pipeline import OfPipeline, Pipeline
 
 Verdict = Literal["helps", "no clear effect", "hurts", "not tried"]
+Status = Literal["finished", "dropped", "failed", "no time"]
 
 
 class Candidate(OfPipeline):
     """A pipeline in the race. `score` is out of fold, in the run's metric, and not corrected for the picking."""
 
-    status: Literal["finished", "dropped", "failed", "no time"]
+    fine_tuned: bool = False
+    """Whether it is the full ensemble, which has a fine-tuned member."""
+    status: Status
     folds: int
     score: float | None = None
     interval: tuple[float, float] | None = None
@@ -27,6 +30,7 @@ class NetGain(BaseModel):
 
     pipeline: Pipeline
     control: Pipeline
+    fine_tuned: bool = False
     points: float
     interval: tuple[float, float]
 
@@ -43,7 +47,10 @@ class TestScores(Scores):
 
 class RunResult(OfPipeline):
     format: Literal[1] = 1
+    fine_tuned: bool = False
     summary: list[str] = []
+    notes: list[str] = []
+    """What was set aside, left out or replaced."""
     macro_f1: float
     metric: Metric
     score: float
@@ -57,6 +64,11 @@ class RunResult(OfPipeline):
     classifier_settings: dict[str, JsonValue]
     versions: dict[str, int]
     engine: str
+    libraries: dict[str, str]
+    fingerprints: dict[str, str]
+    """SHA-256 of the labelled rows, and of the pool and the test rows where they were given."""
+    command: str
+    """Trains the same model again."""
     seed: int
     group: str | None
     added_rows: int
@@ -64,3 +76,4 @@ class RunResult(OfPipeline):
     profile: Profile
     budget: float
     seconds: float
+    """Without downloads."""

@@ -8,45 +8,62 @@ from typing import NamedTuple
 from augguide.classifiers import classifier_type
 from augguide.evaluation.splits import Split
 from augguide.evaluation.trial import Setup
-from augguide_rules.pipeline import Pipeline
+from augguide.running.entrants import Entrant
+
+_FORMAT = 1
 
 
 class Lap(NamedTuple):
-    """One pipeline on one fold."""
+    """One pipeline on one fold. Its seconds leave out sentence vectors, which are cached by then."""
 
     predicted: list[str]
-    seconds: float
-    """What the next fold should take, with the vectors now cached."""
+    confidence: list[float]
+    examples: list[tuple[str, str, str]]
+    """Some added rows: the source's text, the new text and its label."""
+    augmenting: float
+    training: float
+    words: int
+    """Of the rows that it was trained on."""
+
+    @property
+    def seconds(self) -> float:
+        return self.augmenting + self.training
+
+
+def fingerprint(*parts: object) -> str:
+    return sha256(json.dumps(parts).encode()).hexdigest()
 
 
 class Notebook:
     def __init__(self, path: Path, setup: Setup) -> None:
         self._path, self._setup = path, setup
-        self._corpus = sha256(
-            json.dumps([setup.texts, setup.labels, setup.unlabelled, setup.language, setup.seed]).encode()
-        )
-        # What follows the last line end was cut short.
-        lines = path.read_text(encoding="utf-8").split("\n")[:-1] if path.exists() else []
-        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-        self._laps = {key: Lap(predicted, seconds) for key, predicted, seconds in map(json.loads, lines)}
+        self._corpus = fingerprint(_FORMAT, setup.texts, setup.labels, setup.unlabelled, setup.language, setup.seed)
+        self._laps: dict[str, Lap] = {}
+        self.reused = self.kept = 0
+        for line in path.read_bytes().splitlines() if path.exists() else ():
+            try:
+                key, *fields = json.loads(line)
+                self._laps[key] = Lap(*fields)
+            except (TypeError, ValueError):
+                continue  # cut short by a kill, so that lap is run again
 
-    def _key(self, pipeline: Pipeline, split: Split) -> str:
-        technique = self._setup.technique(pipeline.technique)
-        classifier = (
-            classifier_type(pipeline.classifier).version,
-            self._setup.settings_of(pipeline.classifier),
-        )
-        digest = self._corpus.copy()
-        digest.update(
-            json.dumps(
-                [pipeline.model_dump(), technique.version, technique.settings(), classifier, split.test]
-            ).encode()
-        )
-        return digest.hexdigest()
+    def _key(self, entrant: Entrant, split: Split) -> str:
+        setup, pipeline = entrant.setup(self._setup), entrant.pipeline
+        technique = setup.technique(pipeline.technique)
+        classifier = classifier_type(pipeline.classifier).version, setup.settings_of(pipeline.classifier)
+        parts = pipeline.model_dump(), technique.version, technique.settings(), classifier, split.test
+        return fingerprint(self._corpus, *parts)
 
-    def find(self, pipeline: Pipeline, split: Split) -> Lap | None:
-        return self._laps.get(self._key(pipeline, split))
+    def has(self, entrant: Entrant, split: Split) -> bool:
+        return bool(self._laps) and self._key(entrant, split) in self._laps
 
-    def keep(self, pipeline: Pipeline, split: Split, lap: Lap) -> None:
+    def find(self, entrant: Entrant, split: Split) -> Lap | None:
+        if not self.has(entrant, split):
+            return None
+        self.reused += 1
+        return self._laps[self._key(entrant, split)]
+
+    def keep(self, entrant: Entrant, split: Split, lap: Lap) -> None:
         with self._path.open("a", encoding="utf-8") as file:
-            file.write(json.dumps([self._key(pipeline, split), *lap]) + "\n")
+            file.write("\n" + json.dumps([self._key(entrant, split), *lap]))
+        self.kept += 1

@@ -1,81 +1,114 @@
 """Reads a finished race: who won, and whether new text helped."""
 
-from collections.abc import Sequence
-from statistics import fmean
+from functools import cache
 
 from augguide.evaluation.metrics import score
-from augguide.evaluation.statistics import Bootstrap, Choice, paired_interval
+from augguide.evaluation.statistics import Bootstrap, fold_error, quantile
 from augguide.running.models import Candidate, NetGain, Verdict
-from augguide.running.race import FOLDS, Race, Runner
-from augguide_rules.pipeline import Pipeline
+from augguide.running.race import LEAST_FOLDS_TO_COMPARE, Race, Runner
 
 
 class Outcome:
-    def __init__(self, race: Race, bundles: Sequence[list[int]]) -> None:
+    def __init__(self, race: Race, bundles: list[list[int]]) -> None:
         self._race = race
         self._bundle_of = {row: number for number, bundle in enumerate(bundles) for row in bundle}
+        self._bootstrap = cache(self._new_bootstrap)
+        self._points = {runner.entrant: self._score(runner) for runner in race.runners.values() if runner.laps}
         contenders = [runner for runner in race.running if runner.may_win]
-        self.choice: Choice = self._bootstrap(contenders[0]).choose(
-            [_predicted(runner) for runner in contenders], race.metric
-        )
-        self.winner: Pipeline = contenders[self.choice.winner].pipeline
+        predictions = [runner.predicted for runner in contenders]
+        bootstrap = self._bootstrap(len(contenders[0].laps))
+        chosen, picks = bootstrap.choose(predictions, race.metric)
+        self.winner = contenders[chosen]
+        self.compared = self._comparison()
+        """The pipeline that the verdict is about, and its best control."""
+        self.net_gain = self._net_gain(*self.compared) if self.compared else None
+        self.verdict = verdict_of(self.net_gain)
+        # A clear verdict is real evidence too, and the model must not contradict it.
+        if self.compared and self.verdict in ("helps", "hurts") and self.winner in self.compared:
+            better = self.compared[self.verdict == "hurts"]
+            self.winner = better if better.may_win else self.winner
+        self.estimates = {
+            metric: bootstrap.estimate(predictions, metric, contenders.index(self.winner), picks)
+            for metric in dict.fromkeys([race.metric, "macro_f1"])
+        }
 
-    def _tested(self, runner: Runner) -> list[int]:
-        return [row for split in self._race.splits[: len(runner.laps)] for row in split.test]
+    def tested(self, folds: int) -> list[int]:
+        """The rows of the first `folds` folds, in the order of a runner's predictions."""
+        return [row for split in self._race.splits[:folds] for row in split.test]
 
-    def _true(self, runner: Runner) -> list[str]:
-        return [self._race.setup.labels[row] for row in self._tested(runner)]
+    def _true(self, folds: int) -> list[str]:
+        return [self._race.track.setup.labels[row] for row in self.tested(folds)]
 
-    def _bootstrap(self, runner: Runner) -> Bootstrap:
-        return Bootstrap(
-            self._true(runner), [self._bundle_of[row] for row in self._tested(runner)], self._race.setup.seed
-        )
+    def _score(self, runner: Runner) -> float:
+        return float(getattr(score(self._true(len(runner.laps)), runner.predicted), self._race.metric))
+
+    def _new_bootstrap(self, folds: int) -> Bootstrap:
+        rows = self.tested(folds)
+        bundles = [self._bundle_of[row] for row in rows]
+        return Bootstrap(self._true(folds), bundles, self._race.track.setup.seed, len(set(rows)))
 
     def candidates(self) -> list[Candidate]:
-        """Best first."""
+        """Those that finished, best first, then the others."""
         found = []
-        for runner in self._race.runners:
-            fields = runner.pipeline.model_dump() | {
-                "status": runner.status,
-                "folds": len(runner.laps),
-                "reason": runner.reason,
-            }
-            if runner.laps:
-                fields["score"] = getattr(score(self._true(runner), _predicted(runner)), self._race.metric)
-                fields["interval"] = self._bootstrap(runner).interval(_predicted(runner), self._race.metric)
-                fields["seconds"] = round(sum(lap.seconds for lap in runner.laps), 1)
-            found.append(Candidate.model_validate(fields))
-        return sorted(found, key=lambda candidate: -(candidate.score or -1))
+        for runner in self._race.runners.values():
+            candidate = Candidate(
+                **runner.entrant.pipeline.model_dump(),
+                fine_tuned=runner.entrant.fine_tuned,
+                status=runner.status,
+                folds=len(runner.laps),
+                seconds=round(sum(lap.seconds for lap in runner.laps), 1),
+                reason=runner.reason,
+            )
+            if runner.laps and runner.status in ("finished", "dropped"):
+                estimate = self._bootstrap(len(runner.laps)).estimate([runner.predicted], self._race.metric)
+                candidate.score, candidate.interval = estimate.points, estimate.interval
+            found.append(candidate)
+        return sorted(found, key=lambda item: (item.status != "finished", item.score is None, -(item.score or 0)))
 
-    def net_gain(self) -> NetGain | None:
-        """Of the winner if it adds text, or else of the best pipeline that does, with the winner's classifier first."""
-        running = sorted(self._race.running, key=lambda runner: -fmean(runner.scores))
-        controls = {runner.pipeline.classifier: runner for runner in reversed(running) if runner.pipeline.is_control}
-        tried = [
-            runner for runner in running if not runner.pipeline.is_control and runner.pipeline.classifier in controls
-        ]
-        if not tried or len(tried[0].scores) < 2:
-            return None
-        subject = min(
-            tried,
+    def controls_of(self, runner: Runner) -> list[Runner]:
+        """The finished controls of its classifier, best first."""
+        kin = (other for other in self._race.running if other.entrant.learner == runner.entrant.learner)
+        controls = (other for other in kin if other.entrant.pipeline.is_control)
+        return sorted(controls, key=lambda control: -self._points[control.entrant])
+
+    def _tried(self) -> list[Runner]:
+        adding = (runner for runner in self._race.running if not runner.entrant.pipeline.is_control)
+        return [runner for runner in adding if self.controls_of(runner)]
+
+    def _comparison(self) -> tuple[Runner, Runner] | None:
+        """The winner if it adds text, or else the best pipeline that does, with the winner's classifier first."""
+        subject = max(
+            self._tried(),
             key=lambda runner: (
-                runner.pipeline != self.winner,
-                runner.pipeline.classifier != self.winner.classifier,
+                runner is self.winner,
+                runner.entrant.learner == self.winner.entrant.learner,
+                self._points[runner.entrant],
             ),
+            default=None,
         )
-        control = controls[subject.pipeline.classifier]
-        differences = [new - old for new, old in zip(subject.scores, control.scores, strict=True)]
-        low, high = paired_interval(differences, 1 / min(FOLDS, len(self._race.splits)), len(tried))
+        return (subject, self.controls_of(subject)[0]) if subject else None
+
+    def _net_gain(self, subject: Runner, control: Runner) -> NetGain:
+        folds = len(subject.laps)
+        bootstrap = self._bootstrap(folds)
+        points, error = bootstrap.difference(subject.predicted, control.predicted, self._race.metric)
+        # Resampling misses what other training rows would change, and a few folds can agree by chance.
+        errors = [(error, bootstrap.bundles)]
+        if folds >= LEAST_FOLDS_TO_COMPARE:
+            differences = [new - old for new, old in zip(subject.scores, control.scores, strict=True)]
+            errors.append((fold_error(differences, len(self.tested(folds)) / folds / len(self._bundle_of)), folds))
+        # The best of several techniques looks too good, and so does the best of several controls.
+        below, above = (
+            max(quantile(units, comparisons) * error for error, units in errors)
+            for comparisons in (len(self._tried()), len(self.controls_of(subject)))
+        )
         return NetGain(
-            pipeline=subject.pipeline,
-            control=control.pipeline,
-            points=round(fmean(differences), 2),
-            interval=(round(low, 2), round(high, 2)),
+            pipeline=subject.entrant.pipeline,
+            control=control.entrant.pipeline,
+            fine_tuned=subject.entrant.fine_tuned,
+            points=round(points, 2),
+            interval=(round(max(-100, points - below), 2), round(min(100, points + above), 2)),
         )
-
-
-def _predicted(runner: Runner) -> list[str]:
-    return [label for lap in runner.laps for label in lap.predicted]
 
 
 def verdict_of(net_gain: NetGain | None) -> Verdict:

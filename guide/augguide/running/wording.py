@@ -3,10 +3,15 @@
 from augguide.evaluation.metrics import Metric
 from augguide.locale import named, say
 from augguide.running.models import RunResult, TestScores
+from augguide_rules.pipeline import Pipeline
 
 
 def metric_name(metric: Metric) -> str:
     return {"macro_f1": "macro-F1", "weighted_f1": say("weighted F1"), "accuracy": say("accuracy")}[metric]
+
+
+def title(pipeline: Pipeline, fine_tuned: bool) -> str:
+    return named(pipeline.model_copy(update={"classifier": say("fine-tuned ensemble")}) if fine_tuned else pipeline)
 
 
 def _on_model(result: RunResult) -> str:
@@ -15,7 +20,7 @@ def _on_model(result: RunResult) -> str:
             "The model is {pipeline}; expect {metric} {score:.1f} on new texts like these (90% interval {low:.1f} to "
             "{high:.1f})."
         ),
-        pipeline=named(result.pipeline),
+        pipeline=title(result.pipeline, result.fine_tuned),
         metric=metric_name(result.metric),
         score=result.score,
         low=result.interval[0],
@@ -25,14 +30,16 @@ def _on_model(result: RunResult) -> str:
 
 def _on_augmentation(result: RunResult) -> str:
     if not (gain := result.net_gain):
+        if any(item.status == "no time" and not item.pipeline.is_control for item in result.candidates):
+            return say("Augmentation with new text was not compared with the controls, for lack of time.")
         return say("Augmentation with new text was not compared with the controls.")
     verdicts = {"helps": say("Augmentation helps"), "hurts": say("Augmentation hurts")}
     return say(
         "{verdict}: {pipeline} scored {points:+.1f} points against {control} ({low:+.1f} to {high:+.1f}).",
         verdict=verdicts.get(result.verdict, say("Augmentation has no clear effect")),
-        pipeline=named(gain.pipeline),
+        pipeline=title(gain.pipeline, gain.fine_tuned),
         points=gain.points,
-        control=named(gain.control),
+        control=title(gain.control, gain.fine_tuned),
         low=gain.interval[0],
         high=gain.interval[1],
     )
@@ -48,11 +55,8 @@ def _on_test(test: TestScores) -> str:
     template = (
         "Without the {seen:,} whose text also occurs in training: accuracy {accuracy:.1f}, macro-F1 {macro_f1:.1f}."
     )
-    return (
-        f"{sentence} {say(template, seen=test.seen_in_training, **dict(test.unseen))}"
-        if test.seen_in_training
-        else sentence
-    )
+    without = say(template, seen=test.seen_in_training, **dict(test.unseen))
+    return f"{sentence} {without if test.seen_in_training else say('None of their texts occurs in training.')}"
 
 
 def summary_of(result: RunResult) -> list[str]:
