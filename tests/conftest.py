@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import augguide
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -34,3 +36,31 @@ def shared():
 @pytest.fixture(scope="session")
 def apertium():
     need(shutil.which("apertium"), "needs Apertium")
+
+
+@pytest.fixture(scope="session")
+def example_file():
+    return ROOT / "examples" / "opiniones.csv"
+
+
+@pytest.fixture(scope="session")
+def example(example_file):
+    return augguide.read(example_file)
+
+
+@pytest.fixture(scope="session")
+def example_pool():
+    return (ROOT / "examples" / "sin-etiquetar.txt").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs `augguide` in this process, and gives its exit code, standard output and standard error."""
+    from augguide_api.cli import main
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return stopped.value.code, *capsys.readouterr()
+
+    return run

@@ -44,10 +44,10 @@ def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
         result, wanted = known.get((*key, pipeline.classifier, pipeline.class_weights)), versions(pipeline)
         return result is not None and result.status != "failed" and result.model_dump(include=set(wanted)) == wanted
 
-    sizes = {entry: list(_sizes(spec, entry)) for entry in _entries(spec, corpora)}
+    cells = [(entry, size) for entry in _entries(spec, corpora) for size in _sizes(spec, entry)]
     jobs = []
     for repeat in range(spec.repeats):
-        for entry, size in ((entry, size) for entry in sizes for size in sizes[entry]):
+        for entry, size in cells:
             # Grids that share a technique share a job, and so its rows.
             missing: dict[tuple[str, str], list[Pipeline]] = {}
             for grid in spec.grid:

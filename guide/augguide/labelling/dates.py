@@ -28,7 +28,7 @@ _FILLER = re.compile(
 )
 _HALF_OF_DAY = re.compile(r"\b([ap])\. ?m\.?")
 _HOUR = re.compile(r"\b(\d{1,2})h(\d\d)\b")
-_NUMERIC = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})\b,?")
+_NUMERIC = re.compile(r"(\d{1,2}) ?[/. -] ?(\d{1,2}) ?[/. -] ?(\d{4}|\d{2})\b,?")
 _UNIX = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 # A year is required: dateutil would put this year in its place.
 _HAS_YEAR = re.compile(r"(?<![\d+:])(?:19|20)\d\d|\d\W+[a-z]{3}\W+\d\d(?![\d:])")
@@ -97,7 +97,8 @@ class DateColumn:
 
     def add(self, cells: Sequence[str]) -> None:
         codes, distinct = pd.factorize(np.array([cell.strip() for cell in cells], object))
-        times = np.stack([_parsed(distinct.tolist(), "ISO8601")] * 2, axis=1)
+        # pandas reads the words "now" and "today" as dates.
+        times = np.stack([_parsed([cell * cell[:1].isdigit() for cell in distinct], "ISO8601")] * 2, axis=1)
         others = [at for at in np.flatnonzero(times[:, 0] == NO_TIME) if distinct[at]]
         readings = [_readings(distinct[at]) for at in others]
         spellings = list({spelling for pair in readings for spelling in pair})

@@ -1,0 +1,116 @@
+"""That the classifiers learn what they claim to, and know how sure they are."""
+
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import RidgeClassifier
+
+import augguide
+from augguide import AugguideError
+from augguide.classifiers import make_classifier
+from augguide.classifiers.features import Terms, Vectors
+from augguide.classifiers.linear import fit_ridge
+from augguide.classifiers.rows import Rows, inner_folds
+from augguide.classifiers.style import FEATURES, measure_style
+from augguide.evaluation.metrics import score
+from augguide.evaluation.splits import draw_sample
+from augguide.neural import pooling
+from augguide.neural.encoder import encode
+from augguide.techniques import make_technique
+from augguide.text.signals import SIGNALS
+from augguide.text.twins import twin_key
+
+
+@pytest.mark.parametrize("name", ["cnn", "lstm", "bilstm"])
+@pytest.mark.parametrize("corpus", ["es-aggressiveness", "es-survey-polarity"])
+def test_networks_clearly_beat_the_majority_class(shared, name, corpus):
+    rows = augguide.read(shared / "corpora" / f"{corpus}.csv.gz", text="text", label="label")
+    split = draw_sample(rows.texts, rows.labels, size=500, seed=0)
+    texts, labels = np.array(rows.texts, object), np.array(rows.labels, object)
+    network = make_classifier(name, calibrate=False).fit(texts[split.train], labels[split.train])
+    truth = list(labels[split.test])
+    majority = score(truth, [max(set(truth), key=truth.count)] * len(truth))
+    assert score(truth, list(network.predict(texts[split.test]))).macro_f1 > majority.macro_f1 + 15
+
+
+@given(
+    st.lists(st.text(st.sampled_from("aáB ñ\n\t¿Σ😀"), max_size=12), min_size=1, max_size=6).filter(
+        lambda t: "".join(t).strip()
+    )
+)
+def test_character_terms_are_scikit_learns(texts):
+    terms, features = Terms.fit(texts, "char_wb", (1, 5))
+    expected = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 5), sublinear_tf=True).fit_transform(texts)
+    assert np.allclose(features.toarray(), expected.toarray())
+    assert np.allclose(terms.transform(texts).toarray(), expected.toarray())
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+def test_the_ridge_head_is_scikit_learns(example, tiny_encoder, balanced):
+    rows = Rows(example.texts, np.unique(example.labels, return_inverse=True)[1])
+    blocks = [Terms.fit(rows.texts, "char_wb", (1, 3)), Vectors.fit(rows.texts, tiny_encoder)]
+    joined = sparse.hstack([features for _, features in blocks]).toarray()
+    expected = RidgeClassifier(1.5).fit(joined, rows.targets, rows.weights(balanced)).decision_function(joined)
+    assert np.allclose(fit_ridge(blocks, rows, alpha=1.5, balanced=balanced).scores(rows.texts), expected, atol=0.01)
+
+
+def noisy_rows(count, seed):
+    """One word tells the label, three times in four."""
+    dice = random.Random(seed)
+    labels = dice.choices("ab", k=count)
+    hints = [label if dice.random() < 0.75 else "ab".replace(label, "") for label in labels]
+    return [f"pista{hint} " + " ".join(f"w{dice.randrange(300)}" for _ in range(6)) for hint in hints], labels
+
+
+@pytest.mark.parametrize("technique", ["none", "copy", "self-training"])
+@pytest.mark.parametrize("name", ["svm", "nb", "fused", "ensemble"])
+def test_confidence_matches_accuracy_with_added_rows_too(make, name, technique):
+    texts, labels = noisy_rows(300, 0)
+    pool = {"unlabelled": noisy_rows(1000, 1)[0], "teacher": "svm"} if technique == "self-training" else {}
+    added = make_technique(technique, language="es", **pool).augment(texts, labels).rows
+    classifier = make(name).fit(
+        texts + [row.text for row in added],
+        labels + [row.label for row in added],
+        [None] * len(texts) + [row.sources for row in added],
+    )
+    new, truth = noisy_rows(1000, 2)
+    assert classifier.predict_proba(new).max(axis=1).mean() == pytest.approx(classifier.score(new, truth), abs=0.08)
+
+
+@given(st.lists(st.tuples(st.sampled_from(["a", "A!", "b", "c", "d", "e"]), st.integers(0, 2)), min_size=2), st.data())
+def test_held_out_rows_are_real_and_unrelated_to_training(real, data):
+    sources = data.draw(st.lists(st.integers(0, len(real) - 1), max_size=6))
+    texts = [text for text, _ in real] + [f"nuevo {at}" for at, _ in enumerate(sources)]
+    targets = np.unique([label for _, label in real + [real[at] for at in sources]], return_inverse=True)[1]
+    made_from = [None] * len(real) + [(at,) for at in sources]
+    for training, held in inner_folds(Rows(texts, targets), made_from, 3, 0):
+        origins = {twin_key(texts[made_from[at][0] if made_from[at] else at]) for at in training}
+        assert all(made_from[at] is None and twin_key(texts[at]) not in origins for at in held)
+        assert set(targets[training]) == set(targets)
+
+
+def test_vectors_are_cached_by_text_and_model(tiny_encoder, monkeypatch):
+    first = encode(["un texto", "otro"], tiny_encoder)
+    monkeypatch.setattr(pooling, "load_pooler", lambda name, _: pytest.fail(f"{name} was loaded again"))
+    assert np.array_equal(encode(["otro", "un texto"], tiny_encoder), first[::-1])
+
+
+def test_a_model_that_cannot_be_downloaded_is_named(monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(AugguideError, match=r"Cannot download the model nadie/nada.*svm and nb need no download"):
+        make_classifier("fused", encoder="nadie/nada").fit(["uno", "dos"], ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("es", "No es bueno jajaja"), ("pt", "Não é bom kkkk"), ("en", "It is not good hahaha")]
+)
+def test_linguistic_features_are_named_and_share_the_formality_signals(language, text):
+    found = dict(zip(FEATURES, measure_style([text], language)[0], strict=True))
+    assert found["negated_positive"] > 0 == found["positive"]
+    assert found["laughter"] > 0
+    assert SIGNALS.keys() <= FEATURES.keys()
