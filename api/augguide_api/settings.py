@@ -32,6 +32,10 @@ class Settings(BaseModel, frozen=True):
     upload_seconds: int = 7200
 
     @property
+    def usual_budget(self) -> int:
+        return min(120, self.max_budget)
+
+    @property
     def is_local(self) -> bool:
         """Whether only this machine is meant to reach the service. A proxy's name means that others do."""
         return is_loopback(self.host) and not self.host_names

@@ -3,13 +3,16 @@
 from importlib.metadata import version
 from typing import NoReturn
 
-from flask import Response, current_app
+from flask import Response, current_app, request
 from flask_openapi import Info, OpenAPI
+from jinja2 import StrictUndefined
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from augguide_api.http import advice, guard
+from augguide_api.http import advice, guard, jobs
 from augguide_api.http.context import API, answer
+from augguide_api.jobs.queue import Jobs
+from augguide_api.pages import corpus, evidence, job_pages, rendering
 from augguide_api.problems import UNEXPECTED, Failure, Problem, invalid, problem_of
 from augguide_api.settings import Settings
 
@@ -25,7 +28,10 @@ def _explain(error: Exception) -> Response:
         headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
     elif (problem := problem_of(error)) is UNEXPECTED:
         current_app.logger.exception("A request failed")
-    response = answer(Failure(error=problem), problem.status)
+    if problem.field == "file" and request.is_json:
+        problem = problem.model_copy(update={"field": "rows"})
+    is_api = request.path.startswith("/api/")
+    response = answer(Failure(error=problem), problem.status) if is_api else rendering.problem_page(problem)
     response.headers.update(headers | ({"Retry-After": "60"} if problem.status == 429 else {}))
     return response
 
@@ -43,10 +49,15 @@ def create_app(settings: Settings) -> OpenAPI:
     )
     app.openapi_version = "3.1.0"
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.extensions["settings"] = settings
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.extensions |= {"settings": settings, "jobs": Jobs(settings)}
+    app.before_request(rendering.choose_locale)
     app.before_request(guard.admit)
     app.after_request(guard.protect)
     app.register_error_handler(Exception, _explain)
     app.register_api(advice.routes)
+    app.register_api(jobs.routes)
+    for pages in (rendering, corpus, evidence, job_pages):
+        app.register_blueprint(pages.routes)
     app.add_url_rule(f"{API}/openapi.json", "openapi", lambda: app.api_doc)
     return app

@@ -29,7 +29,7 @@ def validated(model: type[Model], values: Mapping[str, Any]) -> Model:
         raise invalid(error) from error
 
 
-def _shown_name(filename: str) -> str:
+def shown_name(filename: str) -> str:
     """Its end is kept, as the extension can tell the format."""
     return "".join(filter(str.isprintable, re.split(r"[/\\]", filename)[-1]))[-_LONGEST_NAME:] or "file"
 
@@ -43,7 +43,7 @@ def uploads(*tables: str) -> dict[str, Upload]:
         if request.form.get(field):
             raise RefusalError(422, f"{field} must be an attached file. The server opens no path or address.", field)
     return {
-        field: Upload(_shown_name(file.filename), file.read()) for field, file in request.files.items() if file.filename
+        field: Upload(shown_name(file.filename), file.read()) for field, file in request.files.items() if file.filename
     }
 
 
@@ -78,7 +78,7 @@ def received(model: type[Model], *extra_tables: str) -> tuple[Model, dict[str, U
     values, files = _from_json(tables) if request.is_json else (request.form.to_dict(), uploads(*tables))
     if "file" not in files:
         message = "No corpus was sent. Attach a table as the multipart field file, or send JSON with rows."
-        raise RefusalError(422, message, "rows" if request.is_json else "file")
+        raise RefusalError(422, message, "file")
     return validated(model, request.args.to_dict() | values), files
 
 

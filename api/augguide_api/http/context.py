@@ -1,10 +1,12 @@
 """What the routes share."""
 
-from typing import Any
+import json
 
 from flask import Response, current_app
 from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
+from augguide_api.jobs.queue import Jobs
 from augguide_api.settings import Settings
 
 API = "/api/v1"
@@ -15,9 +17,11 @@ def settings() -> Settings:
     return found
 
 
+def jobs() -> Jobs:
+    found: Jobs = current_app.extensions["jobs"]
+    return found
+
+
 def answer(model: BaseModel, status: int = 200) -> Response:
-    # Python's encoder escapes half an emoji in a label, where pydantic's would fail.
-    content: Any = model.model_dump()
-    response: Response = current_app.json.response(content)  # type: ignore[assignment]
-    response.status_code = status
-    return response
+    # Python's encoder escapes half an emoji in a text, where pydantic's would fail.
+    return Response(json.dumps(model.model_dump(), default=to_jsonable_python), status, mimetype="application/json")

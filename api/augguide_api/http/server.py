@@ -1,6 +1,7 @@
 """Starts the whole service."""
 
 import logging
+import os
 import socket
 
 from augguide import AugguideError
@@ -12,7 +13,7 @@ from augguide_api.settings import Settings, limit_unpacking
 _SHORTEST_TOKEN = 16
 
 
-def _check_token(settings: Settings) -> None:
+def check_token(settings: Settings) -> None:
     if (settings.token or not settings.is_local) and len(settings.token) < _SHORTEST_TOKEN:
         raise AugguideError(
             f"To be reached from other machines, the service needs a token of {_SHORTEST_TOKEN} characters or more. "
@@ -21,7 +22,7 @@ def _check_token(settings: Settings) -> None:
         )
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
@@ -31,9 +32,11 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def serve_forever(settings: Settings) -> None:
-    _check_token(settings)
+    check_token(settings)
     limit_unpacking(settings.max_unpacked_mb)
-    listener = _listen(settings.host, settings.port)
+    listener = listen(settings.host, settings.port)
+    # The texts in the data folder are private, even if the folder was there before.
+    os.umask(0o077)
     serve = gateway(create_app(settings), listener, settings.max_upload_mb)
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     notices.info(f"Serving on http://{host}:{listener.getsockname()[1]}/ until Ctrl+C.")
@@ -41,3 +44,5 @@ def serve_forever(settings: Settings) -> None:
     notices.disabled = True
     logging.getLogger("waitress.queue").disabled = True
     serve()
+    # Python would wait for the queue's thread, and so for the job. The next start goes on with it.
+    os._exit(0)

@@ -1,0 +1,52 @@
+"""What is stored of a job, and what a client sees of it."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from augguide.augmenting.summary import Summary
+from augguide.running.models import RunResult
+from augguide_api.options import JobOptions, Kind
+from augguide_api.problems import Problem
+
+Status = Literal["queued", "running", "done", "failed", "cancelled"]
+
+
+class Record(BaseModel):
+    """What was asked for. Its `format` is that of the job's whole folder."""
+
+    format: Literal[1] = 1
+    options: JobOptions
+    names: dict[str, str]
+    """By field, each file's name."""
+    upload: str | None = None
+    """The pages' upload that it was made from."""
+
+
+class Progress(BaseModel):
+    step: str = "Starting"
+    done: int = 0
+    total: int | None = None
+
+
+class Outcome(BaseModel):
+    """How it ended. It is written once, and last."""
+
+    error: Problem | None = None
+    result: RunResult | Summary | None = None
+    notices: list[str] = []
+    files: list[str] = []
+
+
+class Job(Outcome):
+    id: str
+    kind: Kind
+    status: Status
+    created: datetime
+    name: str | None = Field(default=None, description="The corpus's file name. A cancelled job has none.")
+    progress: Progress | None = None
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.status in ("queued", "running")

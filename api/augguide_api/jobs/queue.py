@@ -1,0 +1,208 @@
+"""The durable queue. DBOS keeps the order in SQLite, and starts again what a crash cut short. It holds no text."""
+
+import logging
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, get_args
+
+from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID, WorkflowStatus
+from filelock import FileLock, Timeout
+
+from augguide import AugguideError
+from augguide.tables import Upload
+from augguide_api.jobs.admission import admitted
+from augguide_api.jobs.folders import ID_PATTERN, JobFolder, Uploads, new_id, remove
+from augguide_api.jobs.models import Job, Outcome, Progress, Record, Status
+from augguide_api.options import JobOptions, Kind
+from augguide_api.problems import Problem, RefusalError
+from augguide_api.settings import Settings
+
+_QUEUE = "jobs"
+# DBOS resumes only work of its own version, and by default each change to the code makes a new one.
+_STORE_VERSION = "1"
+_WORKER_LIVES, _SERVER_LIVES = 3, 10
+_GRACE_SECONDS = 60
+_UNFINISHED: dict[str, Status] = {"ENQUEUED": "queued", "PENDING": "running"}
+_CUT_SHORT = Problem(
+    status=500,
+    message="The server stopped during this job too often, or could not write to its disk. Send the job again.",
+)
+_DEADLY = Problem(
+    status=500,
+    message=(
+        f"The worker died {_WORKER_LIVES} times during this job, most likely for lack of memory. "
+        "Send fewer rows, or choose a lighter classifier such as svm."
+    ),
+)
+
+
+def _kill(worker: "subprocess.Popen[bytes]") -> None:
+    """With the programs that it started."""
+    with suppress(ProcessLookupError):
+        os.killpg(worker.pid, signal.SIGKILL)
+    worker.wait()
+
+
+class Jobs:
+    """One process has one of these, as DBOS is a singleton."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._root = settings.data_dir / "jobs"
+        self._changing = threading.Lock()
+        self._workers: dict[str, subprocess.Popen[bytes]] = {}
+        self._ownership = FileLock(settings.data_dir / "server.lock", timeout=3)
+        try:
+            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._ownership.acquire()
+            self._root.mkdir(mode=0o700, exist_ok=True)
+            self.uploads = Uploads(settings.data_dir / "uploads", settings.upload_seconds)
+        except OSError as error:
+            cause = "another server is using it" if isinstance(error, Timeout) else error.strerror
+            raise AugguideError(
+                f"Cannot keep jobs in {settings.data_dir}: {cause}. Choose another --data-dir."
+            ) from error
+        self._launch()
+        threading.Thread(target=self._expire_uploads, daemon=True).start()
+
+    def _launch(self) -> None:
+        DBOS(
+            config={
+                "name": "augguide",
+                "system_database_url": f"sqlite:///{self._settings.data_dir / 'queue.sqlite'}",
+                "application_version": _STORE_VERSION,
+                "serializer": DBOSPortableJSONSerializer(),
+                "log_level": "ERROR",
+            }
+        )
+
+        def workflow_of(kind: Kind) -> Callable[[str], None]:
+            @DBOS.workflow(name=kind, max_recovery_attempts=_SERVER_LIVES)
+            def workflow(job_id: str) -> None:
+                self._see_through(job_id)
+
+            return workflow
+
+        self._workflows = {kind: workflow_of(kind) for kind in get_args(Kind)}
+        DBOS.launch()
+        DBOS.register_queue(_QUEUE, worker_concurrency=1, polling_interval_sec=0.5)
+        # A crash between the folder and the queue leaves a job half accepted, or half deleted.
+        kept = {job.id for job in self.all() if job.status != "cancelled"}
+        for path in self._root.iterdir():
+            if re.fullmatch(ID_PATTERN, path.name) and path.name not in kept:
+                remove(path)
+
+    def _expire_uploads(self) -> None:
+        while True:
+            try:
+                self.uploads.expire()
+            except OSError:
+                logging.getLogger(__name__).exception("Could not remove an old upload")
+            time.sleep(min(60, self._settings.upload_seconds / 2))
+
+    def _see_through(self, job_id: str) -> None:
+        """Start workers until one ends the job. It is safe to repeat, as the outcome is written once."""
+        folder = self.folder(job_id)
+        command = [sys.executable, "-P", "-m", "augguide_api.jobs.worker", str(folder.path)]
+        command += [str(self._settings.max_unpacked_mb)]
+        problem = _DEADLY
+        for _ in range(_WORKER_LIVES):
+            with self._changing:
+                if not folder.record() or folder.outcome():
+                    return
+                worker = self._workers[job_id] = subprocess.Popen(
+                    command, stdin=subprocess.PIPE, start_new_session=True
+                )
+            with worker:
+                try:
+                    worker.wait(seconds := 2 * self._settings.max_budget + _GRACE_SECONDS)
+                except subprocess.TimeoutExpired:
+                    message = f"The job was stopped after {seconds:,} seconds, the limit. Send fewer rows."
+                    problem = Problem(status=422, message=message)
+                    break
+                finally:
+                    with self._changing:
+                        _kill(self._workers.pop(job_id))
+        with self._changing:
+            if folder.record() and not folder.outcome():
+                folder.finish(Outcome(error=problem))
+
+    def _entries(self, **which: Any) -> list[WorkflowStatus]:
+        return DBOS.list_workflows(sort_desc=True, load_input=False, load_output=False, **which)
+
+    def _check_room(self) -> None:
+        unfinished = sum(self._job(entry).is_unfinished for entry in self._entries(status=list(_UNFINISHED)))
+        if unfinished >= self._settings.max_jobs:
+            raise RefusalError(429, "The queue is full. Try again when a job has ended.")
+
+    def _job(self, entry: WorkflowStatus) -> Job:
+        folder = self.folder(entry.workflow_id)
+        record, outcome = folder.record(), folder.outcome()
+        status: Status
+        if not record:
+            status, outcome = "cancelled", None
+        elif not outcome and entry.status in _UNFINISHED:
+            status = _UNFINISHED[entry.status]
+        else:
+            outcome = outcome or Outcome(error=_CUT_SHORT)
+            status = "failed" if outcome.error else "done"
+        return Job(
+            **dict(outcome or Outcome()),
+            id=entry.workflow_id,
+            kind=entry.name,
+            status=status,
+            created=datetime.fromtimestamp((entry.created_at or 0) // 1000, UTC),
+            name=record.names["file"] if record else None,
+            progress=(folder.progress() or Progress()) if status == "running" else None,
+        )
+
+    def folder(self, job_id: str) -> JobFolder:
+        return JobFolder(self._root / job_id)
+
+    def submit(self, options: JobOptions, files: Mapping[str, Upload], upload_id: str | None = None) -> Job:
+        """When it returns, the job is on the disk."""
+        self._check_room()
+        names = {field: upload.name for field, upload in files.items()}
+        record = Record(options=admitted(options, files, self._settings), names=names, upload=upload_id)
+        folder = self.folder(job_id := new_id())
+        try:
+            folder.create(record, files)
+            with self._changing, SetWorkflowID(job_id):
+                self._check_room()
+                DBOS.enqueue_workflow(_QUEUE, self._workflows[options.kind], job_id)
+        except Exception:
+            remove(folder.path)
+            raise
+        return self.get(job_id)
+
+    def all(self) -> list[Job]:
+        """The newest first."""
+        return [self._job(entry) for entry in self._entries()]
+
+    def get(self, job_id: str) -> Job:
+        for entry in self._entries(workflow_ids=[job_id]):
+            return self._job(entry)
+        raise RefusalError(404, "There is no such job. It may have been deleted.", "id")
+
+    def delete(self, job_id: str) -> Job | None:
+        """Remove all its files. A job that this cuts short stays listed as cancelled, and is returned."""
+        with self._changing:
+            job, folder = self.get(job_id), self.folder(job_id)
+            if worker := self._workers.get(job_id):
+                _kill(worker)
+            if (record := folder.record()) and record.upload:
+                self.uploads.discard(record.upload)
+            # The files go first, so that deleting works on a full disk.
+            folder.delete()
+            if job.is_unfinished:  # its workflow finds no record, and ends
+                return self.get(job_id)
+            DBOS.delete_workflow(job_id)
+            return None

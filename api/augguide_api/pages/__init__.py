@@ -1,0 +1,1 @@
+"""The web app: pages rendered on the server, in English and Spanish."""

@@ -1,0 +1,102 @@
+"""What all pages share: their language, their filters and their files."""
+
+from importlib.resources import files
+from typing import Any, get_args
+from urllib.parse import urlencode
+
+from flask import Blueprint, Response, render_template, request, send_from_directory
+from markupsafe import Markup
+
+from augguide import classifiers, locale, techniques
+from augguide.locale import Locale, named, say, translations
+from augguide_api.http.context import settings
+from augguide_api.problems import OPTION, Problem, whole
+from augguide_rules.guide import Tree
+from augguide_rules.picture import tree_svg
+
+routes = Blueprint("site", __name__, template_folder="templates", static_folder="static", static_url_path="/static")
+
+FIELD_TITLES = {
+    "text": "Text column",
+    "label": "Label column",
+    "sheet": "Sheet",
+    "language": "Language of the texts",
+    "formality": "Formality",
+    "technique": "Technique",
+    "classifier": "Classifier",
+    "budget": "Time budget in seconds",
+    "test": "Test file",
+    "unlabelled": "Unlabelled texts",
+}
+_LOCALE_COOKIE = "augguide-lang"
+_A_YEAR = 365 * 24 * 3600
+
+
+def choose_locale() -> None:
+    """A thread serves one request after another, so each request sets its own."""
+    wishes = (request.args.get("lang"), request.cookies.get(_LOCALE_COOKIE))
+    wished = (name for wish in wishes for name in get_args(Locale) if name == wish)
+    chosen: Any = next(wished, None) or request.accept_languages.best_match(get_args(Locale), "en")
+    locale.current.set("en" if request.path.startswith("/api/") else chosen)
+
+
+def query() -> dict[str, str]:
+    return {name: value for name, value in request.args.items() if name != "lang" and value}
+
+
+def page(template: str, status: int = 200, **values: Any) -> Response:
+    response = Response(whole(render_template(template, **values)), status)
+    if "lang" in request.args:
+        response.set_cookie(_LOCALE_COOKIE, locale.current.get(), _A_YEAR, httponly=True, samesite="Lax")
+    return response
+
+
+def problem_page(problem: Problem) -> Response:
+    return page("problem.html", problem.status, problem=problem)
+
+
+@routes.app_template_filter()
+def term(words: str) -> str:
+    """The library's words in the page's language, where there is a translation."""
+    return words if locale.current.get() == "en" else translations(locale.current.get()).get(words, words)
+
+
+@routes.app_template_filter()
+def for_pages(message: str) -> str:
+    """Where the library names a command's option, a page has a field."""
+    return OPTION.sub(lambda match: f"“{say(title)}”" if (title := FIELD_TITLES.get(match[1])) else match[0], message)
+
+
+@routes.app_template_filter()
+def count(number: int) -> str:
+    return f"{number:,}".replace(",", "," if locale.current.get() == "en" else "\u202f")
+
+
+@routes.app_template_global()
+def picture(tree: Tree, title: str, path: list[str] | None = None) -> Markup:
+    return Markup(tree_svg(tree, title, path))  # it escapes what it writes
+
+
+@routes.app_context_processor
+def _shared() -> dict[str, Any]:
+    here = request.path if request.method == "GET" and request.url_rule else "/"
+    return {
+        "say": say,
+        "named": named,
+        "lang": locale.current.get(),
+        "in_language": {name: f"{here}?{urlencode(query() | {'lang': name})}" for name in get_args(Locale)},
+        "limits": settings(),
+        "titles": {field: say(title) for field, title in FIELD_TITLES.items()},
+        "techniques": techniques.NAMES,
+        "classifiers": classifiers.NAMES,
+    }
+
+
+@routes.get("/docs")
+def docs() -> Response:
+    return page("docs.html")
+
+
+@routes.get("/docs/<path:name>")
+def swagger(name: str) -> Response:
+    return send_from_directory(str(files("flask_openapi_swagger") / "templates" / "swagger"), name)

@@ -1,0 +1,102 @@
+import csv
+import gzip
+import io
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+import augguide
+from augguide.advice.evidence import results_behind, trees
+from augguide.tables import Upload
+
+
+def rows_of(content):
+    return list(csv.DictReader(io.StringIO(content.decode())))
+
+
+@pytest.mark.parametrize("call", [augguide.profile, augguide.recommend])
+def test_a_file_gets_the_librarys_answer(server, example, call):
+    expected = call(Upload("opiniones.csv", example)).model_dump(mode="json")
+    assert server.post(f"/{call.__name__}", example).json() == expected
+
+
+def test_json_rows_get_the_same_profile_as_their_file(server, example):
+    from_file = server.post("/profile", example).json() | {"reading": None}
+    for body in ({"rows": rows_of(example), "text": 1, "label": "etiqueta"}, rows_of(example)):
+        assert server.api.post("/profile", json=body).json() | {"reading": None} == from_file
+
+
+def test_any_format_is_read_under_any_name(server, example):
+    workbook = io.BytesIO()
+    pd.DataFrame(rows_of(example)).to_excel(workbook, index=False, engine="xlsxwriter")
+    saved = {"a.xlsx": workbook.getvalue(), "a.gz": gzip.compress(example), "a": example.decode().encode("utf-16")}
+    for name, content in saved.items():
+        assert server.post("/profile", content, name).json()["rows"] == len(rows_of(example))
+
+
+@pytest.mark.parametrize("header", ["null", "1.50", "true", '"x"'])
+def test_a_header_that_looks_like_json_stays_a_header(server, header):
+    content = pd.DataFrame({"text": ["muy bien", "muy mal"], header: ["a", "b"], "label": ["c", "d"]}).to_csv(
+        index=False
+    )
+    assert list(server.post("/profile", content.encode(), label=header).json()["classes"]) == ["a", "b"]
+
+
+def test_options_reach_the_advice(server):
+    pool = {"unlabelled": ("pool.txt", b"un texto que nadie ha etiquetado\notro texto distinto\n")}
+    advice = server.post("/recommend", files=pool, classifier="SVM", formality="formal", language="Portuguese").json()
+    assert {item["classifier"] for item in advice["recommendations"]} == {"svm"}
+    assert (advice["profile"]["formality"], advice["profile"]["language"]) == ("formal", "pt")
+    assert advice["with_unlabelled"] == []
+
+
+def test_the_evidence_is_the_librarys(server):
+    wanted = {"task": "ea", "baseline": "plain"}
+    assert server.api.get("/rules", params=wanted).json() == [
+        r.model_dump(mode="json") for r in augguide.rules(**wanted)
+    ]
+    assert server.api.get("/trees/sa").json() == trees()["SA"].model_dump(mode="json")
+    assert ElementTree.fromstring(server.api.get("/trees/EA", headers={"Accept": "image/svg+xml"}).text).tag.endswith(
+        "svg"
+    )
+    expected = [row.model_dump() for row in results_behind() if (row.classifier, row.technique) == ("svm", "none")]
+    assert server.api.get("/results", params={"classifier": "svm", "technique": "none"}).json() == expected != []
+
+
+@pytest.mark.parametrize(
+    ("given", "field", "words"),
+    [
+        ({"label": "nota"}, "label", "no column 'nota'"),
+        ({"classifier": "svn"}, "classifier", "Did you mean 'svm'?"),
+        ({"language": "klingon"}, "language", "two-letter code"),
+        ({"results": "table.csv"}, "results", "not permitted"),
+        ({"content": b""}, "file", "empty"),
+        ({"unlabelled": "pool.txt"}, "unlabelled", "opens no path"),
+        ({"files": {"unlabelled": ("pool.txt", b"")}}, "unlabelled", "empty"),
+        ({"files": {"corpus": ("a.csv", b"a")}}, "corpus", "these fields"),
+    ],
+)
+def test_an_error_names_its_field(server, refusal, given, field, words):
+    error = refusal(server.post("/recommend", **given), 422)
+    assert error["field"] == field
+    assert words in error["message"]
+
+
+def test_an_error_names_its_row(server, refusal):
+    rows = [{"text": "muy bien", "label": "a"}] * 1200
+    for bad in ("no object", {"text": "x" * 200_001, "label": "b"}):
+        error = refusal(server.api.post("/profile", json={"rows": [*rows, bad]}), 422)
+        assert (error["field"], error["row"]) == ("rows", 1201)
+
+
+def test_every_error_has_one_shape(server, refusal):
+    as_json = {"Content-Type": "application/json"}
+    refusal(server.api.get("/nothing"), 404)
+    refusal(server.api.get("/profile"), 405)
+    refusal(server.api.post("/profile", content=b"{", headers=as_json), 400)
+    refusal(server.api.post("/profile", content=b"[" * 100_000, headers=as_json), 400)
+    refusal(server.api.post("/profile", content=b'{"rows": [{"a": 1}], "\\ud83d": 1}', headers=as_json), 422)
+    assert refusal(server.api.post("/profile"), 422)["field"] == "file"
+    assert refusal(server.api.get("/rules?level=great"), 422)["field"] == "level"
+    assert refusal(server.api.get("/trees/XX"), 422)["field"] == "task"

@@ -1,0 +1,160 @@
+"""Who is let in, and the limits. Other hosts occur only as words in headers and settings."""
+
+import gzip
+import json
+import re
+import stat
+
+import httpx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from augguide import AugguideError
+from augguide_api.http.bodies import shown_name
+from augguide_api.http.server import check_token, listen
+from augguide_api.jobs.queue import Jobs
+from augguide_api.settings import Settings
+
+TOKEN = "a token for these tests".replace(" ", "-")
+
+
+@pytest.fixture(scope="module")
+def strict(serve):
+    limits = [
+        "--max-upload",
+        "1",
+        "--max-unpacked",
+        "2",
+        "--max-budget",
+        "40",
+        "--max-jobs",
+        "2",
+        "--keep-uploads",
+        "2",
+    ]
+    server = serve(*limits, "--host-name", "guide.test", "--model", "listed/model", token=TOKEN)
+    server.api.headers["Authorization"] = f"Bearer {TOKEN}"
+    server.site.auth = ("anyone", TOKEN)
+    return server
+
+
+def test_it_listens_on_loopback_and_keeps_its_folder_private(server):
+    assert server.url.startswith("http://127.0.0.1:")
+    assert stat.S_IMODE(server.data.stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize(
+    "settings", [{"host": "0.0.0.0"}, {"host": ""}, {"host_names": ["guide.test"]}, {"token": "abc"}]
+)
+def test_another_address_needs_a_long_token(settings):
+    with pytest.raises(AugguideError, match="AUGGUIDE_TOKEN"):
+        check_token(Settings(**settings))
+    check_token(Settings(**settings | {"token": TOKEN}))
+
+
+def test_a_port_or_a_folder_in_use_is_explained(server):
+    with pytest.raises(AugguideError, match="Choose another --host or --port"):
+        listen("127.0.0.1", server.api.base_url.port)
+    with pytest.raises(AugguideError, match="another server is using it"):
+        Jobs(Settings(data_dir=server.data))
+
+
+@pytest.mark.parametrize(
+    "host", ["other.test", "localhost.other.test", "127.0.0.1.other.test", "a@localhost", "192.0.2.1"]
+)
+def test_a_foreign_host_is_refused(server, refusal, host):
+    assert refusal(server.api.get("/jobs", headers={"Host": host}), 403)["field"] == "Host"
+    assert server.site.get("/jobs", headers={"Host": host}).status_code == 403
+
+
+def test_own_hosts_are_let_in(server, strict, refusal):
+    for host in ("localhost:8000", "LOCALHOST", "[::1]:80"):
+        assert server.api.get("/jobs", headers={"Host": host}).status_code == 200
+    for host in ("guide.test", "192.0.2.1:8000"):
+        assert strict.api.get("/jobs", headers={"Host": host}).status_code == 200
+    refusal(strict.api.get("/jobs", headers={"Host": "other.test"}), 403)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "https://other.test"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_a_cross_site_post_is_refused(server, refusal, headers):
+    refusal(server.post("/jobs", headers=headers), 403)
+    refusal(server.api.delete("/jobs/any", headers=headers), 403)
+    assert server.site.post("/uploads", data={"example": "1"}, headers=headers).status_code == 403
+    assert server.post("/profile", headers={"Origin": server.url}).status_code == 200
+
+
+@pytest.mark.parametrize("path", ["/", "/jobs", "/docs", "/static/site.js", "/api/v1/jobs", "/api/v1/openapi.json"])
+def test_with_a_token_nothing_is_open(strict, path):
+    assert strict.site.get(path).status_code == 200
+    for offered in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": "Basic ñ".encode()}):
+        refused = httpx.get(strict.url + path, headers=offered, trust_env=False)
+        assert (refused.status_code, refused.headers["WWW-Authenticate"][:5]) == (401, "Basic")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"embedding": {"encoder": "unlisted/model"}},
+        {"transformer": {"model": "./a-folder"}},
+        {"llm": {"model": "listed/model", "endpoint": "an address"}},
+        {"back-translation": {"models": "unlisted/{source}-{target}"}},
+        {"back-translation": {"pivots": ["xx"]}},
+    ],
+)
+def test_no_request_names_a_model_a_path_or_an_address(strict, refusal, settings):
+    assert (
+        "operator has listed (listed/model)"
+        in refusal(strict.post("/jobs", settings=json.dumps(settings)), 422)["message"]
+    )
+
+
+def test_a_path_is_no_file(server, refusal, tmp_path, example):
+    (path := tmp_path / "corpus.csv").write_bytes(example)
+    refusal(server.api.post("/profile", data={"file": str(path)}), 422)
+    refusal(server.api.post("/profile", json={"rows": str(path)}), 422)
+    assert "corpus.csv is empty" in refusal(server.post("/profile", b"", str(path)), 422)["message"]
+
+
+def test_sizes_and_budgets_have_limits(strict, refusal, example):
+    assert strict.post("/profile", example.ljust(1_000_000, b"\n")).status_code == 200
+    assert "1 MB" in refusal(strict.post("/profile", b"a" * 5_000_000), 413)["message"]
+    assert "unpacked" in refusal(strict.post("/profile", gzip.compress(b"a" * 2_000_001)), 422)["message"]
+    assert "40 seconds" in refusal(strict.post("/jobs", budget=41), 422)["message"]
+
+
+def test_the_queue_has_a_limit_and_ids_are_random(strict, refusal):
+    ids = [strict.submit(kind="run", settings='{"embedding": {"encoder": "listed/model"}}')]
+    strict.worker().suspend()
+    ids.append(strict.submit())
+    refusal(refused := strict.post("/jobs"), 429)
+    assert refused.headers["Retry-After"]
+    strict.api.delete(f"/jobs/{ids[1]}")
+    ids.append(strict.submit())
+    assert all(re.fullmatch("[0-9a-f]{32}", job_id) for job_id in ids)
+    assert len({job_id[:8] for job_id in ids}) == 3
+
+
+def test_an_upload_that_became_no_job_expires(strict):
+    page = strict.site.post(
+        "/uploads", files={"file": ("a.csv", b"text,label\nmuy bien,a\nmuy mal,b\n")}, follow_redirects=False
+    )
+    assert page.status_code == 303
+    strict.until(lambda: not any((strict.data / "uploads").iterdir()))
+    assert "has expired" in strict.site.get(page.headers["Location"]).text
+
+
+@given(st.text(), st.sampled_from([".csv", ".jsonl.gz", ".xml"]))
+def test_a_files_name_becomes_one_short_line_with_its_extension(stem, extension):
+    name = shown_name(stem * 9 + extension)
+    assert name.isprintable() and name.endswith(extension) and len(name) <= 150
+    assert not {"/", "\\"} & set(name)

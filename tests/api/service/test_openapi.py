@@ -1,0 +1,20 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+
+def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(serve, tmp_path):
+    server = serve("--max-budget", "1", "--max-jobs", "1")
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/api/v1/openapi.json"]
+    command += ["--checks", "not_a_server_error,content_type_conformance,response_schema_conformance", "--seed", "1"]
+    command += [
+        "--max-examples",
+        os.environ.get("AUGGUIDE_FUZZ_EXAMPLES", "10"),
+        "--phases",
+        "examples,coverage,fuzzing",
+    ]
+    command += ["--suppress-health-check", "all", "--max-redirects", "0"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-6000:] + done.stderr
+    assert "Traceback" not in server.log.read_text()
