@@ -1,7 +1,7 @@
 """`recommend` on large files against `pandas.read_csv`, and how soon it refuses files past the limits.
 
-Each case is a whole process under a 2 GB cap on its address space. Linux only. Delete rows from the file to time
-them again.
+Each case is a whole process, and the refusals run under a 2 GB cap on their address space. Linux only. Delete rows
+from the file to time them again.
 """
 
 import gzip
@@ -32,17 +32,18 @@ _PROGRAMS = {
     "pandas": [sys.executable, "-c", "import pandas, sys; pandas.read_csv(sys.argv[1])"],
 }
 # A child's peak memory starts at its parent's, so a small process stands between this one and the program.
-_LAUNCHER = f"""
+_LAUNCHER = """
 import json, resource, subprocess, sys, time
-resource.setrlimit(resource.RLIMIT_AS, ({_CAP_BYTES}, {_CAP_BYTES}))
+if cap := int(sys.argv[1]):
+    resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 started = time.perf_counter()
-done = subprocess.run(sys.argv[1:], capture_output=True, text=True)
+done = subprocess.run(sys.argv[2:], capture_output=True, text=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(json.dumps(dict(
     seconds=time.perf_counter() - started,
     cpu_seconds=used.ru_utime + used.ru_stime,
     peak_mb=used.ru_maxrss // 1024,
-    outcome=(done.stderr.strip() or f"exit {{done.returncode}}") if done.returncode else "ok",
+    outcome=(done.stderr.strip() or f"exit {done.returncode}") if done.returncode else "ok",
 )))
 """
 
@@ -57,20 +58,22 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
     }
     with tempfile.TemporaryDirectory() as folder:
         for name, make in (within | past).items():
-            for program in _PROGRAMS if name in within else ["recommend"]:
-                record(rows, {"file": name, "program": program}, partial(_timed, program, Path(folder, name), make))
+            programs, cap = (list(_PROGRAMS), 0) if name in within else (["recommend"], _CAP_BYTES)
+            for program in programs:
+                timed = partial(_timed, program, Path(folder, name), make, cap)
+                record(rows, {"file": name, "program": program}, timed)
     table = pd.read_csv(rows)
     peer = table[table["program"] == "pandas"].set_index("file")
     for figure in ("cpu_seconds", "peak_mb"):
         table[f"{figure}_ratio"] = table[figure] / table["file"].map(peer[figure])
-    return table.round(1)
+    return table[[*table.columns.drop("outcome"), "outcome"]].round(1)
 
 
-def _timed(program: str, path: Path, make: Callable[[Path], None]) -> dict[str, Any]:
+def _timed(program: str, path: Path, make: Callable[[Path], None], cap: int) -> dict[str, Any]:
     if not path.exists():
         make(path)
     figures: dict[str, Any] = json.loads(
-        subprocess.check_output([sys.executable, "-c", _LAUNCHER, *_PROGRAMS[program], path])
+        subprocess.check_output([sys.executable, "-c", _LAUNCHER, str(cap), *_PROGRAMS[program], path])
     )
     return figures | {"outcome": " ".join(figures["outcome"].split())[-200:]}
 

@@ -52,16 +52,16 @@ class _Column:
 
 
 class Columns:
-    """A table's columns, judged by their headers and by rows sampled evenly through it."""
+    """A table's columns, judged by their headers and by rows drawn from all through it."""
 
     def __init__(self, table: pd.DataFrame, file: str, header: bool, ignored: Iterable[str] = ()) -> None:
         self.file, self.header = file, header
         self.names: list[str] = list(table.columns)
         # Seeded draws, since a fixed stride would see one class of a table that alternates them.
-        rows = np.random.default_rng(0).choice(len(table), min(len(table), SAMPLE_ROWS), replace=False)
+        sample = table[np.random.default_rng(0).permutation(len(table)) < SAMPLE_ROWS]
         self.filled = []
         for name in (name for name in self.names if name not in ignored):
-            values = _values(table[name].take(rows)) or _values(table[name])[:SAMPLE_ROWS]
+            values = _values(sample[name]) or _values(table[name])[:SAMPLE_ROWS]
             if values:
                 self.filled.append(_Column(name, values))
 

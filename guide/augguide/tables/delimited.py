@@ -13,9 +13,9 @@ from augguide.tables.dialect import SEPARATORS, Dialect, sniff
 from augguide.tables.grid import table_of
 from augguide.tables.header import find_header, names_a_text
 from augguide.tables.names import KNOWN, fold
-from augguide.tables.records import Record, Splitter
+from augguide.tables.records import Splitter
 from augguide.tables.source import extension_of
-from augguide.tables.table import Request, Table, batches, first_page, no_rows
+from augguide.tables.table import Record, Request, Table, batches, first_page, no_rows
 
 SAMPLE_LINES = 500
 SAMPLE_CHARACTERS = 500_000
@@ -35,7 +35,7 @@ def read_delimited(text: io.TextIOWrapper, request: Request) -> Table:
     if joined.count("\0") > len(joined) / 4:
         raise not_text(request.name)
     dialect = sniff(joined)
-    splitter = Splitter(dialect, request.name, sample)
+    splitter = Splitter(dialect, request.name, sample, start)
     rows = [cells for _, cells in splitter.records(sample) if "".join(cells).strip()][:SAMPLE_LINES]
     if dialect.separator and rows and _is_table(rows, dialect, request):
         return table_of(splitter.records(chain(sample, lines), start), request, "line", dialect.separator)

@@ -12,9 +12,8 @@ from augguide.tables import limits
 from augguide.tables.cells import cell_text, typed_column
 from augguide.tables.header import find_header, repeats_of
 from augguide.tables.names import column_names
-from augguide.tables.table import PAGE_ROWS, Request, Table, batches, first_page, no_rows
+from augguide.tables.table import PAGE_ROWS, Record, Request, Table, batches, first_page, no_rows
 
-Record = tuple[int, list[Any]]
 HEADER_SAMPLE_ROWS = 1_000
 
 
@@ -48,13 +47,15 @@ def _without_header(records: Iterator[Record], header: list[str], unit: str, rem
 
 def _with_content(records: Iterator[Record], name: str, is_sheet: bool) -> Iterator[Record]:
     """An empty row is no data row, except within a sheet of one column, where it is an empty text."""
-    keeps_empty = False
+    keeps_empty, empty_rows = False, 0
     for record in records:
         cells = record[1]
         limits.check_columns(name, len(cells))
-        if keeps_empty or any(map(_has_content, cells)):
+        if keeps_empty or (any(map(_has_content, cells)) if is_sheet else "".join(cells).strip()):
             keeps_empty = is_sheet and len(cells) == 1
             yield record
+        else:
+            limits.check_rows(name, empty_rows := empty_rows + 1)
 
 
 def _has_content(cell: Any) -> bool:

@@ -58,6 +58,8 @@ def _objects(text: io.TextIOWrapper, name: str) -> Iterator[tuple[int, dict[str,
             row = None
         if not isinstance(row, dict):
             raise _not_an_object(buffer[at:], name, line)
+        if end - at > limits.MAX_TEXT_CHARACTERS:
+            limits.check_cells(name, line, row.values())
         yield line, row
         line, at = line + _line_ends(buffer[at:end]), end
 

@@ -1,5 +1,7 @@
 """How much is read, and the refusals past that."""
 
+from collections.abc import Iterable
+
 from augguide.errors import AugguideError
 
 MAX_ROWS = 2_000_000
@@ -28,6 +30,12 @@ def check_size(name: str, unpacked_bytes: int) -> None:
         raise AugguideError(
             f"{name} holds more than {MAX_UNPACKED_BYTES / 1e9:g} GB unpacked, the limit. Give fewer rows or columns."
         )
+
+
+def check_cells(name: str, line: int, cells: Iterable[object]) -> None:
+    """For a text file, which is refused as it is read, before a page of such rows can fill the memory."""
+    if any(isinstance(cell, str) and len(cell) > MAX_TEXT_CHARACTERS for cell in cells):
+        raise text_too_long(name, f"line {line:,}")
 
 
 def text_too_long(name: str, place: str) -> AugguideError:

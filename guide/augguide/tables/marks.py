@@ -20,11 +20,11 @@ class Marks(NamedTuple):
 
 def find_marks(table: pd.DataFrame) -> Marks | None:
     """Content decides, so neither the order of the rows nor a user's column of the same name misleads."""
-    techniques = [name for name in _named(table, TECHNIQUE) if ORIGINAL in map(fold, _distinct(table[name]))]
+    techniques = [name for name in _named(table, TECHNIQUE) if ORIGINAL in map(fold, set(column_texts(table[name])))]
     sources = [
         name
         for name in _named(table, SOURCE_ROW)
-        if all(re.fullmatch(r"(\d+(\.0)?|NA)?", cell.strip()) for cell in _distinct(table[name]))
+        if all(re.fullmatch(r"(\d+(\.0)?|NA)?", cell.strip()) for cell in set(column_texts(table[name])))
     ]
     return Marks(techniques[-1], sources[-1]) if techniques and sources else None
 
@@ -41,7 +41,3 @@ def added_rows(table: pd.DataFrame, marks: Marks | None) -> list[bool]:
 def _named(table: pd.DataFrame, wanted: str) -> list[str]:
     names = [name for name in table.columns if re.fullmatch(rf"{wanted}(_\d+)?", fold(name))]
     return sorted(names, key=lambda name: (len(name), fold(name)))
-
-
-def _distinct(column: pd.Series) -> set[str]:
-    return set(column_texts(column))

@@ -1,20 +1,19 @@
 """Lines to rows of cells. Unlike in the csv module, a stray quote is an ordinary character."""
 
+import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
 from augguide.tables import limits
-from augguide.tables.dialect import Dialect
-
-Record = tuple[int, list[str]]
-"""The line on which a row starts, and its cells."""
+from augguide.tables.dialect import SEPARATORS, Dialect
+from augguide.tables.table import Record
 
 
 class Splitter:
     """A quote opens a cell only if another closes it just before a separator or the line's end."""
 
-    def __init__(self, dialect: Dialect, name: str, sample: Iterable[str] = ()) -> None:
+    def __init__(self, dialect: Dialect, name: str, sample: Iterable[str] = (), start: int = 1) -> None:
         self.name = name
         self.dialect = dialect
         self.separator = dialect.separator or "\n"
@@ -27,8 +26,11 @@ class Splitter:
         self.unclosed = re.compile(rf'{pad}"(?:[^"]++|"")*+\Z')
         backslashed = rf'(?!{self.unclosed.pattern}){pad}"((?:[^"\\]++|\\.)*+)"{end}'
         self.quoted.append((re.compile(backslashed), '\\"', '"'))
+        self.next_line: list[str] = []
+        self.standard = csv.reader(iter(self.next_line.pop, None), delimiter=dialect.separator or ",", strict=True)
+        self.is_standard = dialect in map(Dialect, SEPARATORS)
         self.familiar: set[tuple[int, int, str]] = set()
-        self.familiar = {mark for _, cells in self.records(sample) for mark in _marks(cells)}
+        self.familiar = {mark for _, cells in self.records(sample, start) for mark in _marks(cells)}
 
     def records(self, lines: Iterable[str], start: int = 1) -> Iterator[Record]:
         source = iter(lines)
@@ -44,6 +46,8 @@ class Splitter:
                     cells, used = longer
             else:
                 cells = self._bare(text)
+            if used or len(text) > limits.MAX_TEXT_CHARACTERS:
+                limits.check_cells(self.name, number, cells)
             yield number, cells
             number += 1 + used
 
@@ -54,11 +58,16 @@ class Splitter:
 
     def _split(self, text: str) -> tuple[list[str], bool]:
         """The cells, and whether one of them opens a quote that a later line might close."""
+        if self.is_standard and ' "' not in text:  # the csv module is faster, and refuses what it would misread
+            self.next_line.append(text)
+            try:
+                return next(self.standard), False
+            except (csv.Error, IndexError):
+                pass
         cells: list[str] = []
         at, is_open = 0, False
         while True:
-            may_be_quoted = text[at : at + 1] in " \"'"
-            for pattern, escaped, quote in self.quoted if may_be_quoted else ():
+            for pattern, escaped, quote in self.quoted:
                 if match := pattern.match(text, at):
                     cells.append(match[1].replace(escaped, quote))
                     if not match[2]:
@@ -66,7 +75,7 @@ class Splitter:
                     at = match.end()
                     break
             else:
-                is_open = is_open or (may_be_quoted and self.unclosed.match(text, at) is not None)
+                is_open = is_open or self.unclosed.match(text, at) is not None
                 if self.dialect.spaced and at and text.startswith(" ", at):
                     at += 1
                 end = text.find(self.separator, at) if self.dialect.separator else -1

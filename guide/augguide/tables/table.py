@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -12,6 +12,8 @@ from augguide.tables.cells import column_texts
 
 PAGE_ROWS = 5_000
 Item = TypeVar("Item")
+Record = tuple[int, list[Any]]
+"""The line on which a row starts, and its cells."""
 
 
 @dataclass(frozen=True)

@@ -1,60 +1,36 @@
 """Excel and OpenDocument workbooks, and which of their sheets holds the texts."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from augguide.errors import AugguideError
-from augguide.tables import limits
+from augguide.tables.archive import check_archive
 from augguide.tables.columns import Columns
-from augguide.tables.grid import Record, table_of
+from augguide.tables.grid import table_of
 from augguide.tables.names import KNOWN, fold, listing
-from augguide.tables.table import Request, Table, no_rows
+from augguide.tables.table import Record, Request, Table, no_rows
 
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*><[vif]')
 SMALL_SHEET_ROWS = 10
 
 
 def read_workbook(stream: BinaryIO, request: Request) -> Table:
     try:
         if zipfile.is_zipfile(stream):
-            _check_size(zipfile.ZipFile(stream), request.name)
+            check_archive(zipfile.ZipFile(stream), request.name)
         stream.seek(0)
         return _chosen_sheet(CalamineWorkbook.from_filelike(stream), request)
     except PasswordError:
         raise AugguideError(f"{request.name} is protected by a password. Save a copy without it.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, RuntimeError):
         raise AugguideError(
             f"{request.name} is a damaged workbook or another kind of archive. "
             "Unpack it, or save it again as .xlsx or CSV."
         ) from None
-
-
-def _check_size(archive: zipfile.ZipFile, name: str) -> None:
-    limits.check_size(name, sum(member.file_size for member in archive.infolist()))
-    # A sheet is loaded as a full rectangle, so a single far cell can ask for more memory than there is.
-    for member in archive.namelist():
-        if not member.startswith("xl/worksheets/"):
-            continue
-        rows, letters = 0, {b"A"}
-        with archive.open(member) as sheet:
-            block = b""
-            while more := sheet.read(1 << 20):
-                block = block[-200:] + more
-                if cells := _FILLED_CELL.findall(block):
-                    rows = max(rows, int(cells[-1][1]))
-                    letters.update(column for column, _ in cells)
-        last = max(letters, key=lambda column: (len(column), column))
-        columns = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
-        if rows * columns > limits.MAX_SHEET_CELLS:
-            raise AugguideError(
-                f"A sheet of {name} reaches column {last.decode()} and row {rows:,}, over the limit of "
-                f"{limits.MAX_SHEET_CELLS:,} cells. Delete the cells outside the table, or save it as CSV."
-            )
 
 
 def _chosen_sheet(book: CalamineWorkbook, request: Request) -> Table:

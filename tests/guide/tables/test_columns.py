@@ -19,6 +19,7 @@ from augguide.tables import Reading, read
         [("0", "1")],
         ["sep=,", ("texto", "clase")],
         ["Encuesta de clientes", "", ("texto", "clase")],
+        ["Tweets", "", ("enunciado", "valoración")],
         ["Encuesta,", ",", ("enunciado", "valoración")],
         [("Fecha", "2025-01-31"), ("Autor", "ventas"), "", ("texto", "clase")],
         [("Datos", "Etiqueta"), ("texto", "valor")],
@@ -80,6 +81,7 @@ def test_positions_count_from_one_and_a_literal_header_wins(rows):
     ("labels", "cause"),
     [
         (["ira", "miedo", "ira|miedo"] * 8, "lists"),
+        (["Ira, asco", "ira", "alegría"] * 8, "lists"),
         ([["ira"], ["ira", "miedo"]] * 12, "lists"),
         ([f"me pareció que era la número {n}" for n in range(24)], "free text"),
         ([n / 25 for n in range(24)], "measurements"),
@@ -100,6 +102,7 @@ def test_bad_input_names_the_cause(upload, rows, tmp_path):
         (upload("text,label"), "is empty"),
         (pd.DataFrame(), "is empty"),
         (upload("text", "uno", "dos"), "one column only"),
+        (upload("text", "Bien, gracias", "Mal, muy mal"), "one column only"),
         (upload("text,label", *rows[::2]), "one class only"),
         (upload("text,label", "uno,", "dos,"), "No row"),
     ]:
@@ -119,3 +122,25 @@ def test_a_frame_keeps_its_types_and_is_not_changed(rows, caplog):
     assert (corpus.language, corpus.path, read(corpus) is corpus) == ("es", None, True)
     assert "table" not in corpus.model_dump()
     assert Reading.model_validate_json(corpus.reading.model_dump_json()) == corpus.reading
+
+
+@pytest.mark.parametrize(
+    "rivals",
+    [("label", "label"), ("label", "label.1"), ("Target", "Stance"), ("clase", "sentimiento"), ("label_id", "canal")],
+)
+def test_a_familiar_header_does_not_hide_its_rival(upload, rows, rivals):
+    lines = [(*row, "xy"[at < 3]) for at, row in enumerate(rows)]
+    with pytest.raises(AugguideError, match=f"could be the label: '{rivals[0]}', '{rivals[1]}"):
+        read(upload(("text", *rivals), *lines))
+    assert read(upload(("text", "target", "canal"), *lines)).reading.label_column == "target"
+
+
+def test_a_column_of_numbers_called_text_does_not_hide_the_texts(upload, rows):
+    with pytest.raises(AugguideError, match="could be the text: 'text', 'contenido'"):
+        read(upload("text,contenido,label", *((at, *row) for at, row in enumerate(rows))))
+
+
+@pytest.mark.parametrize(("line", "label"), [("Total,6", "6"), ("Caro, pero llegó", "pero llegó")])
+def test_a_label_that_one_row_has_is_located(upload, rows, line, label):
+    notes = read(upload("text,label", *rows, line)).reading.notes()
+    assert f"Check the labels that only one row has, such as '{label}' (line 8)." in notes

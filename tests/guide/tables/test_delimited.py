@@ -120,3 +120,35 @@ def test_any_text_is_read_or_refused_with_a_message(content):
     except AugguideError:
         return
     assert len(corpus.texts) + corpus.reading.skipped_rows == len(corpus.table)
+
+
+@pytest.mark.parametrize("between", ["Caro, lento y feo,malo", "sin etiqueta"])
+def test_stray_quotes_around_an_uneven_row_swallow_none(upload, rows, between):
+    corpus = read(upload(HEADER, *rows, '"Abre sin cerrar,malo', between, rows[0], 'Mide 6",bueno'))
+    assert len(corpus.table) == 10
+    assert (corpus.texts[6], corpus.texts[-1]) == ('"Abre sin cerrar', 'Mide 6"')
+
+
+@pytest.mark.parametrize("again", [HEADER, ("Texto", "ETIQUETA ")])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_joined_files(upload, rows, pairs, again, encoding):
+    parts = (upload(header, *rows, encoding=encoding).content for header in (HEADER, again))
+    corpus = read(Upload("data.csv", b"".join(parts)))
+    assert pairs(corpus) == rows * 2
+    assert "Left out the header where it comes again, first at line 8." in corpus.reading.notes()
+
+
+def test_joined_files_of_two_encodings_are_not_garbled(upload, rows):
+    with pytest.raises(AugguideError, match="changes encoding"):
+        read(Upload("data.csv", upload(HEADER, *rows).content + upload(*rows, encoding="cp1252").content))
+    capitals = [("IRMÃ… E MAÇÃ»", "bueno"), *rows]
+    assert read(upload(HEADER, *capitals, encoding="cp1252")).texts[0] == capitals[0][0]
+
+
+@pytest.mark.parametrize("empty", ["", ";"])
+def test_many_empty_rows_at_the_top(upload, rows, pairs, empty):
+    assert pairs(read(upload(*[empty] * 700, HEADER, *rows, separator=";"))) == rows
+
+
+def test_a_json_name_does_not_make_a_table_json(upload, rows, pairs):
+    assert pairs(read(upload(HEADER, *rows, name="data.json"))) == rows

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from augguide.errors import AugguideError
-from augguide.tables import Upload, read
+from augguide.tables import Upload, read, stream_texts
 
 HEADER = ("texto", "etiqueta")
 
@@ -99,3 +99,16 @@ def test_a_csv_loads_no_other_formats_library(upload, rows, tmp_path):
     code = "import sys, augguide.tables as t; t.read('data.csv'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
     assert not {"sklearn", "torch", "python_calamine", "xlsxwriter", "pyarrow.parquet"} & set(loaded)
+
+
+def test_a_key_to_the_labels_is_no_rival_sheet(rows, pairs):
+    key = [("etiqueta", "descripción"), ("bueno", "El cliente está contento"), ("malo", "El cliente se queja")]
+    assert pairs(read(workbook(Leyenda=key, Datos=[HEADER, *rows]))) == rows
+
+
+def test_a_table_inside_one_json_object_is_not_a_row(upload, rows):
+    frame = pd.DataFrame(rows, columns=HEADER)
+    for orient in ("columns", "split", "table"):
+        with pytest.raises(AugguideError, match="inside one JSON object"):
+            next(stream_texts(upload(frame.to_json(orient=orient), name="data.json")))
+    assert next(stream_texts(upload('{"text": "uno", "tags": []}'))).texts == ["uno"]

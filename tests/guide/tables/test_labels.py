@@ -29,7 +29,7 @@ def test_different_labels_stay_apart(labels):
 
 @pytest.mark.parametrize(
     ("cells", "labels"),
-    [([1.0, 0.0, None], ["1", "0"]), (["1.0", "1", 2], ["1", "1", "2"]), ([True, False], ["True", "False"])],
+    [([1.0, 0.0, None], ["1", "0"]), (["1.0", "1,00", 2], ["1", "1", "2"]), ([True, False], ["True", "False"])],
 )
 def test_numbers_and_truth_values(cells, labels):
     assert read(frame(cells)).labels == labels

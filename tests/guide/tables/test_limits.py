@@ -49,3 +49,27 @@ def test_classes():
 def test_columns(upload):
     with pytest.raises(AugguideError, match="more than 5,000 columns"):
         read(upload(*[["a"] * 5001] * 2))
+
+
+def test_empty_rows(upload, rows, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 10)
+    assert len(read(upload(*rows, *[""] * 10)).texts) == 6
+    with pytest.raises(AugguideError, match="more than 10 rows"):
+        read(upload(*rows, *[""] * 11))
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "parquet"])
+def test_a_text_that_is_stored_once_counts_each_time(tmp_path, monkeypatch, extension):
+    table = pd.DataFrame({"text": "palabra " * 1000, "label": ["a", "b"] * 50}).astype("category")
+    path = tmp_path / f"data.{extension}"
+    table.to_excel(path, engine="xlsxwriter") if extension == "xlsx" else table.to_parquet(path)
+    assert len(read(path).texts) == 100
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 500_000)
+    with pytest.raises(AugguideError, match="unpacked"):
+        read(path)
+
+
+@pytest.mark.parametrize(("row", "broken"), [("{},malo", "a,b,c,d"), ('{{"text": "{}", "label": "malo"}}', "{")])
+def test_a_long_text_is_refused_before_the_rest_is_read(upload, row, broken):
+    with pytest.raises(AugguideError, match="line 4: a text has more than 200,000"):
+        read(upload(*[row.format("un texto")] * 3, row.format("a" * 200_001), broken))
