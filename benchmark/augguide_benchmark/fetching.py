@@ -37,8 +37,8 @@ def _joined(parts: list[Path]) -> pd.DataFrame:
     """The training and validation files as one table, since the benchmark draws its own splits."""
     with hushed():
         corpora = [read(part) for part in parts]
-    rows = [(text, fold(label)) for corpus in corpora for text, label in zip(corpus.texts, corpus.labels, strict=True)]
-    return pd.DataFrame(rows, columns=["text", "label"])
+    texts = [text.strip() for corpus in corpora for text in corpus.texts]
+    return pd.DataFrame({"text": texts, "label": [fold(label) for corpus in corpora for label in corpus.labels]})
 
 
 def fetch_corpora(folder: Path, mirror: str | None = None) -> list[str]:

@@ -13,14 +13,25 @@ from augguide.errors import AugguideError, NotApplicableError, chosen
 from augguide.profiling import Profile, profile
 from augguide.tables import Corpus, Source, read
 from augguide.techniques import make_technique
+from augguide.techniques.back_translation import BackTranslation
+from augguide.techniques.back_translation.apertium import Apertium
 from augguide.techniques.unlabelled.pool import Pool, read_pool
 from augguide_rules.guide import Guide, Rule
 from augguide_rules.ranking import Ranked, rank
 
 
 def applicable(guide: Guide, found: Profile, *, classifier: str | None = None, has_pool: bool = False) -> list[Ranked]:
-    """The ranking, less the techniques that cannot serve this corpus."""
+    """The ranking, less the techniques that cannot serve this corpus, or not as they were measured."""
+    ranking = _serving(guide, found, classifier, has_pool)
+    return [entry for entry in ranking if not _lacks_apertium(entry, found.language)]
 
+
+def _lacks_apertium(entry: Ranked, language: str) -> bool:
+    """Marian would run in its place, and the evidence says nothing of that."""
+    return entry.pipeline.technique == BackTranslation.name and not Apertium().routes(language)
+
+
+def _serving(guide: Guide, found: Profile, classifier: str | None, has_pool: bool) -> list[Ranked]:
     @cache
     def applies(technique: str) -> bool:
         try:
@@ -111,6 +122,9 @@ def recommend(
     recommendations = [_recommendation(entry, found, command, pool_file) for entry in ranking]
     with_pool = [] if has_pool else applicable(guide, found, classifier=classifier, has_pool=True)
     pool_uses = [_recommendation(entry, found, command, pool_file) for entry in _pool_uses(with_pool)]
+    caveats = wording.caveats(found, guide.scope, recommendations[0])
+    if _lacks_apertium(best := _serving(guide, found, classifier, has_pool)[0], found.language):
+        caveats.append(wording.on_installing(best.pipeline, best.advantage - ranking[0].advantage, Apertium.installing))
     return Advice(
         profile=found,
         augment=not recommendations[0].pipeline.is_control,
@@ -119,5 +133,5 @@ def recommend(
         path=guide.trees[found.task].follow(found.traits, classifier, has_pool)[0],
         avoid=_to_avoid(recommendations),
         with_unlabelled=pool_uses,
-        caveats=wording.caveats(found, guide.scope, recommendations[0]),
+        caveats=caveats,
     )

@@ -6,7 +6,7 @@ from augguide.advice.models import Recommendation
 from augguide.locale import listed, named, say
 from augguide.profiling import LEAST_ROWS_TO_LEARN, Profile
 from augguide_rules.guide import Scope
-from augguide_rules.pipeline import BASELINE
+from augguide_rules.pipeline import BASELINE, Pipeline
 
 _FEW_FAMILIES = 10
 
@@ -59,6 +59,11 @@ def summary(recommendations: Sequence[Recommendation], pool_uses: Sequence[Recom
         _on_augmenting(first, recommendations),
         *([_on_pool(first, pool_uses)] if pool_uses else []),
     ]
+
+
+def on_installing(pipeline: Pipeline, points: float, command: str) -> str:
+    template = "With Apertium installed, {pipeline} would be expected to add {points:+.1f} points more. {command}"
+    return say(template, pipeline=named(pipeline), points=points, command=command)
 
 
 def caveats(profile: Profile, scope: Scope, first: Recommendation) -> list[str]:

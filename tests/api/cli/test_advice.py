@@ -1,0 +1,97 @@
+"""`profile`, `recommend` and `rules`, and the main job from end to end."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import augguide
+from augguide.techniques.back_translation.apertium import Apertium
+from augguide_rules.pipeline import CONTROLS
+
+
+def test_json_is_what_python_returns(command, example_file):
+    for name, arguments in {"profile": [example_file], "recommend": [example_file]}.items():
+        code, output, notices = command(name, *arguments, "--json")
+        assert (code, json.loads(output)) == (0, getattr(augguide, name)(*arguments).model_dump(mode="json"))
+        assert "texts from 'texto', labels from 'etiqueta'" in notices
+
+
+def test_the_advice_says_what_how_sure_why_and_how(command, example_file):
+    advice = augguide.recommend(example_file)
+    first, printed = advice.recommendations[0], " ".join(command("recommend", example_file)[1].split())
+    assert first.interval[0] < first.advantage < first.interval[1]
+    for part in [f"Use {first.pipeline}", f"{first.advantage:+.1f}", first.command, *(r.text for r in advice.avoid)]:
+        assert part in printed
+    assert ("Don't augment" in printed) == (first.technique in CONTROLS) != advice.augment
+
+
+def test_recommend_loads_no_model_library(example_file):
+    script = (
+        "import sys; from augguide_api.cli import app; app(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", script, "recommend", example_file], capture_output=True, check=True)
+    assert {b"torch", b"transformers", b"nlpaug", b"sklearn"}.isdisjoint(done.stdout.splitlines()[-1].split())
+
+
+def test_the_recommended_command_gives_a_model_that_predicts(command, example, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    example.table[:120].to_excel("mis opiniones.xlsx", index=False)
+    example.table[120:].to_csv("new.csv", index=False)
+    first = augguide.recommend("mis opiniones.xlsx", classifier="fused").recommendations[0]
+    code, output, _ = command(*shlex.split(first.command)[1:], "--json")
+    assert (code, json.loads(output)["classifier"]) == (0, "fused")
+    assert command("predict", "mis opiniones-run", "new.csv", "-o", "out.csv")[0] == 0
+    predicted = pd.read_csv("out.csv")
+    assert (predicted["predicted"] == predicted["etiqueta"]).mean() > 0.65
+
+
+def test_a_pool_is_priced_when_absent_and_ranked_when_given(example, example_pool):
+    without = augguide.recommend(example, classifier="svm")
+    assert "self-training" not in {item.technique for item in without.recommendations}
+    assert f"{without.with_unlabelled[0].net_gain:+.1f} points to svm" in without.summary[-1]
+    first = augguide.recommend(example, classifier="svm", unlabelled=example_pool).recommendations[0]
+    assert (first.technique, "--unlabelled" in first.command) == (without.with_unlabelled[0].technique, True)
+
+
+def test_only_what_was_measured_with_an_installed_engine_is_recommended(example, monkeypatch):
+    monkeypatch.setattr(Apertium, "routes", lambda *_: {})
+    assert "back-translation" not in {item.technique for item in augguide.recommend(example).recommendations}
+
+
+def test_outside_the_evidence_it_says_so(example):
+    advice = augguide.recommend(pd.concat([example.table] * 160), language="it")
+    assert "no corpus in this language (it)" in advice.caveats[0]
+    assert "for 51,680 it is an extrapolation" in advice.caveats[1]
+    assert "eda" not in {item.technique for item in advice.recommendations}
+
+
+def test_rules_are_filtered_and_trees_shown(command):
+    rules = json.loads(command("rules", "--task", "ea", "--level", "poor", "--technique", "EDA", "--json")[1])
+    assert rules
+    assert all(rule["task"] == "EA" and rule["text"].startswith("Poor WHEN DA IS") for rule in rules)
+    assert all("eda" in rule["techniques"] and rule["families"] >= 4 for rule in rules)
+    assert "Weights" not in command("rules", "--baseline", "plain")[1]
+    assert json.loads(command("rules", "--tree", "--json")[1]).keys() == {"SA", "EA"}
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (None, [], "data.csv"),
+        ("", [], "empty"),
+        ("text,label\nhola a todos,a\nadiós a todos,a\n", [], "one class"),
+        ("text,label\nhola a todos,a\nadiós a todos,b\n", ["--text", "frase"], "frase"),
+        ("text,label\nhola a todos,a\nadiós a todos,b\n", ["--classifier", "smv"], "Did you mean 'svm'"),
+        ("text,label\nhola a todos,a\nadiós a todos,b\n", ["--language", "klingon"], "two-letter code"),
+    ],
+)
+def test_a_mistake_gets_one_message(command, tmp_path, content, options, cause):
+    if content is not None:
+        (tmp_path / "data.csv").write_text(content, encoding="utf-8")
+    code, output, error = command("recommend", tmp_path / "data.csv", *options)
+    assert (code, output, error.count("Error:")) == (1, "", 1)
+    assert cause in error.splitlines()[-1]

@@ -1,0 +1,123 @@
+"""Rules, trees and rankings recover what was planted in invented tables."""
+
+from itertools import product
+from xml.etree import ElementTree
+
+import pytest
+
+from augguide_rules.derive import derive
+from augguide_rules.effects import behind, best_elsewhere
+from augguide_rules.guide import shipped_guide
+from augguide_rules.picture import tree_svg
+from augguide_rules.pipeline import Pipeline
+from augguide_rules.ranking import rank
+from augguide_rules.table import SHIPPED, TableError, append_results, read_results, write_results
+from augguide_rules.traits import TASKS, VALUES, Traits
+from augguide_rules.validation import FIRST, validate
+
+SMALL = Traits(task="SA", size="S", length="short", formality="informal", imbalance="medium")
+MEDIUM = SMALL.model_copy(update={"size": "M"})
+
+
+def planted(row):
+    """fused is worth 8, balancing 2 by any means, and eda 4 more to an svm on 100 rows."""
+    balanced = row.class_weights or row.technique in ("oversample", "eda")
+    eda_helps = (row.technique, row.classifier, row.size) == ("eda", "svm", 100)
+    return 8 * (row.classifier == "fused") + 2 * balanced + 4 * eda_helps + 6 * (row.technique == "self-training")
+
+
+@pytest.fixture(scope="module")
+def table(made_up):
+    return made_up(planted)
+
+
+@pytest.fixture(scope="module")
+def guide(table):
+    return derive(table)
+
+
+def test_the_planted_rule_is_found_and_leads_to_its_rows(guide, table):
+    (rule,) = (
+        rule for rule in guide.rules if rule.task == "SA" and rule.level == "Good" and rule.techniques == ["eda"]
+    )
+    assert rule.text == "Good WHEN DA IS eda & Classification IS svm & Samples IS S"
+    assert (rule.families, rule.held) == (6, 6)
+    assert (rule.gain, rule.net_gain) == pytest.approx((6, 4), abs=0.3)
+    rows = behind(rule, table)
+    assert {(row.technique, row.classifier, row.size, row.classes) for row in rows} == {("eda", "svm", 100, 2)}
+
+
+def test_a_technique_gets_no_credit_for_what_weights_do(guide):
+    def level(rules):
+        return {rule.level for rule in rules if "eda" in rule.techniques and "fused" in rule.classifiers}
+
+    assert (level(guide.rules), level(guide.plain_rules)) == ({"Poor"}, {"Slight"})
+
+
+def test_the_ranking_follows_the_classifier_the_size_and_the_pool(guide):
+    def first(traits, **options):
+        return rank(guide, traits, **options)[0].pipeline
+
+    assert first(SMALL) == Pipeline(technique="none", classifier="fused", class_weights=True)
+    assert first(SMALL, classifier="svm").technique == "eda"
+    assert first(MEDIUM, classifier="svm").is_control
+    assert first(MEDIUM, has_pool=True).technique == "self-training"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_alone_never_leads_to_augmenting(made_up, seed):
+    guide = derive(made_up(lambda row: 0, noise=2, seed=seed))
+    assert all(rank(guide, traits, has_pool=True)[0].pipeline.is_control for traits in (SMALL, MEDIUM))
+
+
+def test_a_task_with_few_families_is_pooled_and_too_few_in_all_are_refused(made_up):
+    assert all(rule.pooled and rule.families == 5 for rule in derive(made_up(planted, families=5)).rules)
+    with pytest.raises(TableError, match="4 families"):
+        derive(made_up(planted, families=3))
+
+
+def test_luck_cannot_choose_the_best():
+    assert best_elsewhere([{0: 90, 1: 40, 2: 40}, {0: 50, 1: 50, 2: 50}], 0) == 50
+
+
+def test_left_out_families_show_what_departing_earns(table):
+    found = {(setting.classifier, setting.unlabelled): setting for setting in validate(table)}
+    svm, free = found["svm", "absent"], found["free", "absent"]
+    assert (svm.cases, svm.advice_to_augment, svm.losing_advice, free.advice_to_augment) == (24, 12, 0, 0)
+    assert abs(free.regret[FIRST].points) < 0.3
+    assert free.regret["plain svm"].points == pytest.approx(10, abs=0.3)
+
+
+def test_a_family_is_judged_without_its_own_rows(made_up):
+    odd_one = made_up(lambda row: 100 * (row.family == "family0" and row.technique == "eda"), families=9)
+    free = validate(odd_one)[0]
+    assert free.regret[FIRST].points == pytest.approx(100 / 9, abs=0.5)
+
+
+def test_the_picture_has_every_leaf_and_keeps_text_as_text(guide):
+    svg = ElementTree.fromstring(tree_svg(guide.trees["SA"], "<SA>"))
+    labels = [node.text for node in svg.iter("{http://www.w3.org/2000/svg}text")]
+    assert "<SA>" in labels
+    assert sum("(" in label for label in labels) == sum(":" in line for line in guide.trees["SA"].lines())
+
+
+def test_a_table_survives_a_row_cut_short(table, tmp_path):
+    write_results(path := tmp_path / "results.csv", table[:5])
+    append_results(path, table[5:7])
+    path.write_bytes(path.read_bytes()[:-9])
+    assert sorted(row.key for row in read_results(path)) == sorted(row.key for row in table[:6])
+
+
+def test_the_shipped_guide_is_what_the_shipped_table_gives():
+    assert derive(read_results(SHIPPED)) == shipped_guide()
+
+
+def test_the_shipped_ranking_never_contradicts_its_rules_or_its_tree():
+    guide = shipped_guide()
+    classifiers = {evidence.pipeline.classifier for evidence in guide.evidence}
+    for values, classifier, has_pool in product(product(TASKS, *VALUES.values()), [None, *classifiers], [False, True]):
+        traits = Traits(**dict(zip(["task", *VALUES], values, strict=True)))
+        first = rank(guide, traits, classifier=classifier, has_pool=has_pool)[0]
+        assert first.pipeline == guide.trees[traits.task].follow(traits, classifier, has_pool)[1].use
+        assert first.pipeline.is_control or first.rule.level != "Poor"
+        assert not (first.rule and first.rule.harmful)
