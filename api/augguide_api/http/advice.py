@@ -1,7 +1,7 @@
 """The routes that answer at once: profiles, advice and the evidence."""
 
 from flask import Response, request
-from flask_openapi import APIBlueprint
+from flask_openapi.blueprint import APIBlueprint
 from pydantic import BaseModel, RootModel
 
 import augguide

@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from flask import Response, current_app, request
-from flask_openapi import Info, OpenAPI
+from flask_openapi.openapi import OpenAPI
 from jinja2 import StrictUndefined
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
@@ -39,7 +39,7 @@ def _explain(error: Exception) -> Response:
 def create_app(settings: Settings) -> OpenAPI:
     app = OpenAPI(
         __name__,
-        info=Info(title="augguide", version=version("augguide")),
+        info={"title": "augguide", "version": version("augguide")},
         security_schemes={"token": {"type": "http", "scheme": "bearer"}},
         openapi_extensions={"security": [{"token": []} if settings.token else {}]},
         validation_error_model=Failure,

@@ -1,6 +1,8 @@
 """Who is let in, and what a browser may do with the answers."""
 
 import re
+from base64 import b64decode
+from contextlib import suppress
 from hmac import compare_digest
 
 from flask import Response, request
@@ -39,9 +41,12 @@ def _is_cross_site() -> bool:
 
 
 def _has_token() -> bool:
-    given = request.authorization
-    offered = (given.token or given.password or "") if given else ""
-    return compare_digest(offered.encode(errors="replace"), settings().token.encode())
+    scheme, _, words = request.headers.get("Authorization", "").partition(" ")
+    offered = words.strip().encode("latin-1")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            offered = b64decode(offered).partition(b":")[2]
+    return compare_digest(offered, settings().token.encode())
 
 
 def admit() -> None:

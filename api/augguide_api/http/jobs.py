@@ -4,7 +4,7 @@ from threading import Lock
 from typing import Annotated
 
 from flask import Response, send_file, url_for
-from flask_openapi import APIBlueprint
+from flask_openapi.blueprint import APIBlueprint
 from pydantic import BaseModel, Field, RootModel
 
 import augguide

@@ -14,6 +14,7 @@ from datetime import UTC, datetime
 from typing import Any, get_args
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID, WorkflowStatus
+from dbos import error as dbos_errors
 from filelock import FileLock, Timeout
 
 from augguide import AugguideError
@@ -49,6 +50,11 @@ def _kill(worker: "subprocess.Popen[bytes]") -> None:
     with suppress(ProcessLookupError):
         os.killpg(worker.pid, signal.SIGKILL)
     worker.wait()
+
+
+def _is_news(entry: logging.LogRecord) -> bool:
+    """A job may be deleted in the moment before its workflow returns."""
+    return not (entry.exc_info and isinstance(entry.exc_info[1], dbos_errors.DBOSNonExistentWorkflowError))
 
 
 class Jobs:
@@ -92,6 +98,7 @@ class Jobs:
             return workflow
 
         self._workflows = {kind: workflow_of(kind) for kind in get_args(Kind)}
+        DBOS.logger.addFilter(_is_news)
         DBOS.launch()
         DBOS.register_queue(_QUEUE, worker_concurrency=1, polling_interval_sec=0.5)
         # A crash between the folder and the queue leaves a job half accepted, or half deleted.

@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, redirect, request, url_for
 from werkzeug import Response as Redirect
 
+from augguide import locale
 from augguide.running.models import RunResult
 from augguide.running.wording import summary_of
 from augguide_api.http.bodies import validated
@@ -16,6 +17,15 @@ routes = Blueprint("job_pages", __name__, url_prefix="/jobs")
 _REPORT_POLICY = (
     "sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
 )
+
+
+@routes.app_template_filter()
+def step(words: str) -> str:
+    """The library words its steps in English, with figures and names in them. Their openings are translated."""
+    if locale.current.get() == "en":
+        return words
+    known = locale.translations(locale.current.get())
+    return known.get(words.split(",")[0]) or known.get(words.split()[0]) or known["Working"]
 
 
 @routes.get("")

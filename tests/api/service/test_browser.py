@@ -40,7 +40,7 @@ def inspect(page, name):
     """It fits the screen, its fields have labels, and no user's words have become markup."""
     page.wait_for_load_state()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
-    assert page.locator("input:not([type=hidden]):not(label *), select:not(label *)").count() == 0
+    assert page.locator("form :is(input, select):not([type=hidden], label *)").count() == 0
     assert all(frame.locator("#ran").count() == 0 for frame in page.frames)
     if folder := os.environ.get("AUGGUIDE_SCREENSHOTS"):
         page.screenshot(path=Path(folder) / f"{name}-{page.viewport_size['width']}.png", full_page=True)
@@ -104,10 +104,10 @@ def test_the_example_from_start_to_deletion_by_keyboard(visit, server, tmp_path)
     assert server.api.get(f"/jobs/{job_id}").status_code == server.site.get(advice_url).status_code == 404
 
 
-def test_a_dropped_file_full_of_markup_in_spanish_on_a_phone(visit, example):
+def test_a_dropped_file_full_of_markup_in_spanish_on_a_phone(visit):
     rows = pd.read_csv(Path(__file__).parents[3] / "examples" / "opiniones.csv", nrows=45)
     labels = MARKUP + rows["etiqueta"]
-    table = pd.DataFrame({MARKUP: MARKUP + " " + rows["texto"], "uno": ["a", "b", "c"] * 15, f"dos {MARKUP}": labels})
+    table = pd.DataFrame({"texto": MARKUP + " " + rows["texto"], "uno": ["a", "b", "c"] * 15, f"dos {MARKUP}": labels})
     page = visit(PHONE, "es-ES")
     inspect(page, "start")
     dropped = page.evaluate_handle(
@@ -118,6 +118,7 @@ def test_a_dropped_file_full_of_markup_in_spanish_on_a_phone(visit, example):
         page.dispatch_event(".drop", "drop", {"dataTransfer": dropped})
     expect(page.get_by_role("alert")).to_contain_text("“Columna de la etiqueta”")
     expect(page.get_by_role("cell").first).to_contain_text(MARKUP)
+    expect(page.get_by_role("columnheader").last).to_contain_text(MARKUP)
     inspect(page, "columns")
     page.get_by_label("Columna de la etiqueta").select_option("3")
     enter(page, "Ver el consejo")

@@ -1,15 +1,19 @@
 import re
 from importlib.resources import files
+from typing import get_args
 
 from augguide.locale import translations
+from augguide.text.signals import SIGNALS
+from augguide_api.jobs.models import Status
 from augguide_api.pages.rendering import FIELD_TITLES
+from augguide_rules.pipeline import LEVELS
 
 
 def test_every_sentence_of_the_pages_has_its_spanish():
     templates = (files("augguide_api.pages") / "templates").iterdir()
     said = {words for template in templates for words in re.findall(r'say\("([^"]+)"', template.read_text("utf-8"))}
     assert len(said) > 100
-    for english in said | set(FIELD_TITLES.values()):
+    for english in said | {*FIELD_TITLES.values(), *SIGNALS.values(), *LEVELS, *get_args(Status), "Working"}:
         assert set(re.findall(r"{(\w+)", translations("es")[english])) == set(re.findall(r"{(\w+)", english))
 
 

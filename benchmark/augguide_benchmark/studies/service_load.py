@@ -1,0 +1,103 @@
+"""`POST /recommend` with 2,000 rows: alone, against the library's own call, then from eight clients during a job.
+
+Each request is another sample of the corpus. The server's memory is read from /proc, so this needs Linux.
+"""
+
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import httpx
+import pandas as pd
+
+import augguide
+from augguide.progress import notices
+from augguide.tables import Upload
+from augguide_benchmark.manifest import read_manifest
+
+CORPUS = "es-emoevales"
+_ROWS, _ALONE, _REQUESTS, _CLIENTS = 2_000, 30, 1_000, 8
+_JOB = {"classifier": "svm", "technique": "aeda", "budget": "600"}
+
+
+@contextmanager
+def _serving() -> Iterator[tuple[httpx.Client, int]]:
+    with TemporaryDirectory() as folder:
+        command = [str(Path(sys.executable).with_name("augguide")), "serve", "--port", "0", "--data-dir", folder]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+            try:
+                url = next(found[0] for line in server.stderr or () if (found := re.search(r"http://\S+/", line)))
+                with httpx.Client(base_url=f"{url}api/v1", timeout=600, trust_env=False) as api:
+                    yield api, server.pid
+            finally:
+                server.terminate()
+
+
+def _megabytes(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]) * 1024 / 1e6
+
+
+def _timed(call: Callable[[], object]) -> dict[str, Any]:
+    started, failed = time.perf_counter(), False
+    try:
+        call()
+    except httpx.HTTPError:
+        failed = True
+    return {"ms": 1000 * (time.perf_counter() - started), "error": failed}
+
+
+def _keep_a_job_running(api: httpx.Client, file: bytes) -> None:
+    """One waits behind the running one, so that there is no gap."""
+    unfinished = sum(job["status"] in ("queued", "running") for job in api.get("/jobs").json())
+    for _ in range(2 - unfinished):
+        api.post("/jobs", files={"file": ("corpus.csv", file)}, data=_JOB).raise_for_status()
+
+
+def _rows(table: pd.DataFrame, api: httpx.Client, pid: int) -> Iterator[dict[str, Any]]:
+    def sample(seed: int) -> bytes:
+        return table.sample(_ROWS, random_state=seed).to_csv(index=False).encode()
+
+    def request(phase: str, seed: int) -> dict[str, Any]:
+        files = {"file": ("corpus.csv", sample(seed))}
+        timing = _timed(lambda: api.post("/recommend", files=files).raise_for_status())
+        has_worker = any(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
+        return {"phase": phase, **timing, "server_mb": _megabytes(pid), "job_running": has_worker}
+
+    for seed in range(_ALONE):
+        upload = Upload("corpus.csv", sample(seed))
+        yield {"phase": "library", **_timed(partial(augguide.recommend, upload))}
+        yield request("alone", seed)
+    whole = table.to_csv(index=False).encode()
+    _keep_a_job_running(api, whole)
+    with ThreadPoolExecutor(_CLIENTS) as clients:
+        for number, row in enumerate(clients.map(partial(request, "under load"), range(_ALONE, _ALONE + _REQUESTS))):
+            if number % 50 == 0:
+                _keep_a_job_running(api, whole)
+            yield row
+
+
+def measure(corpora: Path, rows: Path) -> pd.DataFrame:
+    table = read_manifest(corpora)[CORPUS].read().table[["text", "label"]]
+    notices.setLevel("WARNING")
+    with _serving() as (api, pid):
+        measured = pd.DataFrame(_rows(table, api, pid)).round(1)
+    measured.to_csv(rows, index=False)
+    summary = measured.groupby("phase", sort=False).agg(
+        calls=("ms", "size"),
+        errors=("error", "sum"),
+        during_a_job=("job_running", "sum"),
+        median_ms=("ms", "median"),
+        p95_ms=("ms", lambda times: times.quantile(0.95)),
+        mb_after_a_tenth=("server_mb", lambda sizes: sizes.iloc[len(sizes) // 10]),
+        mb_halfway=("server_mb", lambda sizes: sizes.iloc[len(sizes) // 2]),
+        mb_at_the_end=("server_mb", "last"),
+    )
+    return summary.assign(ratio=summary["median_ms"] / summary["median_ms"]["library"]).round(2)
