@@ -1,14 +1,17 @@
 """CSV and its kin, and files of one text a line."""
 
+import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
 import pandas as pd
 
-from augguide.tables.decoding import lines_of, not_text
+from augguide.tables import limits
+from augguide.tables.decoding import characters, lines_of, not_text
 from augguide.tables.dialect import SEPARATORS, Dialect, sniff
 from augguide.tables.grid import table_of
 from augguide.tables.header import find_header, names_a_text
@@ -38,7 +41,11 @@ def read_delimited(text: io.TextIOWrapper, request: Request) -> Table:
     splitter = Splitter(dialect, request.name, sample, start)
     rows = [cells for _, cells in splitter.records(sample) if "".join(cells).strip()][:SAMPLE_LINES]
     if dialect.separator and rows and _is_table(rows, dialect, request):
-        return table_of(splitter.records(chain(sample, lines), start), request, "line", dialect.separator)
+        if request.labelled:
+            header = find_header(rows, request)
+            _check_rows(text, dialect, start - 1 + (0 if header is None else header + 1), request.name)
+        lines = islice(lines_of(text, request.name), start - 1, None)
+        return table_of(splitter.records(lines, start), request, "line", dialect.separator)
     return _one_column(sample, lines, start, request)
 
 
@@ -53,6 +60,18 @@ def _sample(lines: Iterator[str]) -> list[str]:
         if size > SAMPLE_CHARACTERS or (filled >= SAMPLE_LINES and quotes % 2 == 0):
             break
     return sample
+
+
+def _check_rows(text: io.TextIOWrapper, dialect: Dialect, above: int, name: str) -> None:
+    """An early refusal. The csv module counts quickly, and a stray quote only makes it count too few."""
+    text.seek(0)
+    blocks = iter(lambda: characters(text, 1 << 16, name), "")
+    if sum(block.count("\n") for block in blocks) < limits.MAX_ROWS:
+        return
+    text.seek(0)
+    rows = filter(str.strip, map("".join, csv.reader(text, delimiter=dialect.separator, skipinitialspace=True)))
+    with suppress(csv.Error):
+        limits.check_rows(name, sum(1 for _ in islice(rows, above, above + limits.MAX_ROWS + 1)))
 
 
 def _is_table(rows: list[list[str]], dialect: Dialect, request: Request) -> bool:

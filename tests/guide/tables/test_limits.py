@@ -73,3 +73,11 @@ def test_a_text_that_is_stored_once_counts_each_time(tmp_path, monkeypatch, exte
 def test_a_long_text_is_refused_before_the_rest_is_read(upload, row, broken):
     with pytest.raises(AugguideError, match="line 4: a text has more than 200,000"):
         read(upload(*[row.format("un texto")] * 3, row.format("a" * 200_001), broken))
+
+
+def test_rows_are_counted_before_they_are_read(upload, rows, monkeypatch):
+    lines = ["sep=,", "Encuesta", "", "text,label", *rows, ",", '"dos\nlíneas",malo']
+    monkeypatch.setattr(limits, "MAX_ROWS", 7)
+    assert len(read(upload(*lines)).texts) == 7
+    with pytest.raises(AugguideError, match="more than 7 rows"):
+        read(upload(*lines, "una celda de más,malo,bueno"))
