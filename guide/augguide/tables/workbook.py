@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 from xml.etree.ElementTree import ParseError
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from augguide.errors import AugguideError
 from augguide.tables.archive import check_archive
@@ -90,7 +97,10 @@ def _table(book: CalamineWorkbook, sheet: str, request: Request) -> Table:
 
 
 def _records(book: CalamineWorkbook, name: str) -> Iterator[Record]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is None:
         return
     # A cell merged downwards, such as one label beside several texts, belongs to each of its rows.

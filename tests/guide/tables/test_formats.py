@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+import zipfile
 
 import pandas as pd
 import pytest
@@ -55,6 +56,16 @@ def test_a_label_merged_over_several_rows_belongs_to_each(rows):
     texts = [HEADER, *([text] for text, _ in rows[:3]), *rows[3:]]
     book = workbook(lambda sheet: sheet.merge_range(3, 2, 5, 2, "regular"), a=texts)
     assert read(book).labels == ["regular"] * 3 + ["malo", "bueno", "malo"]
+
+
+def test_an_opendocument_sheet(rows, pairs):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(f"<table:table-row>{(cell * 2).format(*row)}</table:table-row>" for row in [HEADER, *rows])
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="a">{body}</table:table>')
+    assert pairs(read(Upload("book.ods", file.getvalue()))) == rows
 
 
 def test_a_far_cell_is_refused_before_the_sheet_is_loaded(rows):
