@@ -45,13 +45,13 @@ def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
         return result is not None and result.status != "failed" and result.model_dump(include=set(wanted)) == wanted
 
     cells = [(entry, size) for entry in _entries(spec, corpora) for size in _sizes(spec, entry)]
-    jobs = []
+    largest, jobs = dict(cells), []
     for repeat in range(spec.repeats):
         for entry, size in cells:
             # Grids that share a technique share a job, and so its rows.
             missing: dict[tuple[str, str], list[Pipeline]] = {}
             for grid in spec.grid:
-                for settings, pipeline in product(grid.variants, grid.pipelines(entry.name, size)):
+                for settings, pipeline in product(grid.variants, grid.pipelines(size, size == largest[entry])):
                     if not is_current(entry, size, repeat, settings, pipeline):
                         missing.setdefault((pipeline.technique, settings), []).append(pipeline)
             jobs += [

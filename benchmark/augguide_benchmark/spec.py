@@ -24,8 +24,8 @@ class Grid(BaseModel):
     """For each of the techniques, the values to try in every combination. Rules use only rows that have none."""
     sizes: list[PositiveInt] | None = None
     """Those of the spec's sizes that this grid runs at; all if left out."""
-    leave_out: list[str] = []
-    """Corpora that this grid skips."""
+    largest_only: bool = False
+    """Run only at the largest size that a corpus allows."""
 
     @property
     def variants(self) -> list[str]:
@@ -33,11 +33,11 @@ class Grid(BaseModel):
         combinations = (dict(zip(self.settings, values, strict=True)) for values in product(*self.settings.values()))
         return [json.dumps(settings, sort_keys=True) if settings else "" for settings in combinations]
 
-    def pipelines(self, corpus: str, size: int) -> list[Pipeline]:
+    def pipelines(self, size: int, is_largest: bool) -> list[Pipeline]:
         return [
             Pipeline(technique=technique, classifier=classifier, class_weights=weighted)
             for technique, classifier, weighted in product(self.techniques, self.classifiers, self.class_weights)
-            if corpus not in self.leave_out and size in (self.sizes or [size])
+            if size in (self.sizes or [size]) and (is_largest or not self.largest_only)
         ]
 
 

@@ -105,5 +105,5 @@ def test_own_corpora_enlarge_the_evidence(command, rows, example_file, tmp_path)
 def test_shipped_specs_name_what_exists(shared, name):
     spec = read_spec(name)
     corpora = {entry["name"] for entry in json.loads((shared / "corpora" / "manifest.json").read_bytes())}
-    assert corpora >= {*(spec.corpora or ()), *(name for grid in spec.grid for name in grid.leave_out)}
+    assert corpora >= set(spec.corpora or ())
     assert set(NAMES) >= {technique for grid in spec.grid for technique in grid.techniques}
