@@ -99,12 +99,12 @@ def _table(book: CalamineWorkbook, sheet: str, request: Request) -> Table:
 def _records(book: CalamineWorkbook, name: str) -> Iterator[Record]:
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
     except MergedCellsNotSupported:  # OpenDocument
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     if sheet.start is None:
         return
     # A cell merged downwards, such as one label beside several texts, belongs to each of its rows.
-    merged = sheet.merged_cell_ranges or []
     spans = {(top, left - sheet.start[1]): bottom for (top, left), (bottom, _) in merged if bottom > top}
     carried: dict[int, tuple[int, Any]] = {}
     for at, row in enumerate(sheet.iter_rows()):
