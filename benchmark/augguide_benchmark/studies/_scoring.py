@@ -1,12 +1,22 @@
-"""What the classifier studies share: rows of a corpus, and scores in points."""
+"""What the classifier studies share: rows of a corpus, the plain `fused` recipe, and scores in points."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import accuracy_score, f1_score
+from sklearn.svm import LinearSVC
 
 from augguide.evaluation.splits import draw_sample
+from augguide.neural.encoder import encode
+
+# The recipe does not say how its n-grams are cut and counted. Gains are over the better reading.
+RECIPES: dict[str, dict[str, Any]] = {
+    "recipe within words": {"analyzer": "char_wb", "sublinear_tf": True},
+    "recipe across words": {"analyzer": "char"},
+}
 
 
 class Labelled(NamedTuple):
@@ -29,3 +39,10 @@ def scores(truth: Sequence[str], predicted: Any) -> dict[str, float]:
         "macro_f1": 100 * f1_score(truth, predicted, labels=present, average="macro", zero_division=0),
         "weighted_f1": 100 * f1_score(truth, predicted, labels=present, average="weighted", zero_division=0),
     }
+
+
+def plain_recipe(train: Labelled, test: Labelled, reading: dict[str, Any]) -> Any:
+    characters = TfidfVectorizer(ngram_range=(2, 5), **reading)
+    seen = sparse.hstack([characters.fit_transform(train.texts), encode(train.texts)], format="csr")
+    new = sparse.hstack([characters.transform(test.texts), encode(test.texts)], format="csr")
+    return LinearSVC(C=0.3, class_weight="balanced", random_state=0).fit(seen, train.labels).predict(new)

@@ -12,16 +12,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.svm import LinearSVC
+from scipy import stats
 
 from augguide.classifiers import make_classifier
-from augguide.neural.encoder import encode
 from augguide.progress import track
 from augguide_benchmark.manifest import read_manifest
 from augguide_benchmark.studies._resumable import record
-from augguide_benchmark.studies._scoring import Labelled, scores
+from augguide_benchmark.studies._scoring import RECIPES, Labelled, plain_recipe, scores
 
 CORPORA = (
     "en-banking77 es-headlines es-cuba-hotel-titles es-emoevales pt-fakebr en-goemotions es-intertass "
@@ -37,11 +34,6 @@ CLASSIFIERS: dict[str, dict[str, Any]] = {
     "embedding rbf": {"name": "embedding", "head": "rbf"},
     "fused": {"name": "fused"},
     "ensemble": {"name": "ensemble"},
-}
-# The recipe does not say how its n-grams are cut and counted. Gains are over the better reading.
-RECIPES: dict[str, dict[str, Any]] = {
-    "recipe within words": {"analyzer": "char_wb", "sublinear_tf": True},
-    "recipe across words": {"analyzer": "char"},
 }
 # Every repeat splits the same rows anew, so that their vectors are computed once.
 _ROWS_A_CORPUS = 1_000
@@ -64,7 +56,7 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
 def _score(method: str, train: Labelled, test: Labelled, language: str, repeat: int) -> dict[str, Any]:
     started, error = time.process_time(), np.nan
     if method in RECIPES:
-        version, predicted = 0, _plain_recipe(train, test, RECIPES[method])
+        version, predicted = 0, plain_recipe(train, test, RECIPES[method])
     else:
         # Calibrating leaves predictions as they are and takes five more fits, so one repeat measures it.
         classifier = make_classifier(
@@ -79,13 +71,6 @@ def _score(method: str, train: Labelled, test: Labelled, language: str, repeat: 
         "version": version,
         "cpu_seconds": time.process_time() - started,
     }
-
-
-def _plain_recipe(train: Labelled, test: Labelled, reading: dict[str, Any]) -> Any:
-    characters = TfidfVectorizer(ngram_range=(2, 5), **reading)
-    seen = sparse.hstack([characters.fit_transform(train.texts), encode(train.texts)], format="csr")
-    new = sparse.hstack([characters.transform(test.texts), encode(test.texts)], format="csr")
-    return LinearSVC(C=0.3, class_weight="balanced", random_state=0).fit(seen, train.labels).predict(new)
 
 
 def _calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:

@@ -21,7 +21,7 @@ class Tally:
     """CPU seconds that went on loading encoders and on vectors that were not cached."""
     waited: float = 0.0
     """The same by the clock."""
-    encoding: bool = False
+    encoding_since: float | None = None
     gate: Callable[[str, Sequence[str]], None] | None = None
     """Called with a model and texts before they are encoded. It can refuse them by raising."""
 
@@ -42,13 +42,13 @@ def counting(tally: Tally | None = None) -> Iterator[Tally]:
 def counted(model: str, texts: Sequence[str]) -> Iterator[None]:
     """Put around the work of encoding `texts`."""
     tally, cpu, clock = _current.get() or Tally(), time.process_time(), time.monotonic()
-    tally.encoding = True
+    tally.encoding_since = clock
     try:
         if tally.gate:
             tally.gate(model, texts)
         yield
     finally:
-        tally.encoding = False
+        tally.encoding_since = None
     tally.asked.update((model, text) for text in texts)
     tally.spent += time.process_time() - cpu
     tally.waited += time.monotonic() - clock

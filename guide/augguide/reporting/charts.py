@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from augguide.running.curve import Point, points_a_doubling
 from augguide.running.models import NetGain
 
 _STEPS = (1, 2, 5, 10, 20, 25)
@@ -31,10 +32,10 @@ class Axis:
 class Curve:
     """The measured points, then one more doubling at their slope, beside what augmentation added."""
 
-    def __init__(self, points: Sequence[tuple[int, float]], net_gain: NetGain | None) -> None:
+    def __init__(self, points: Sequence[Point], net_gain: NetGain | None) -> None:
         self.points = points
-        (self._fewest, first), (self.rows, self.score) = points[0], points[-1]
-        self.doubling = (self.score - first) / max(1, math.log2(self.rows / self._fewest))
+        self._fewest, (self.rows, self.score) = points[0].rows, points[-1]
+        self.doubling = points_a_doubling(points)
         self.projected = _within_scale(self.score + self.doubling)
         gains = (net_gain.interval[0], net_gain.points, net_gain.interval[1]) if net_gain else ()
         self.augmented = [_within_scale(self.score + gain) for gain in gains]

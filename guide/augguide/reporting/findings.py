@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from augguide.reporting.portrait import Portrait
+from augguide.running.curve import Point
 from augguide.tables import Corpus
 
 
@@ -18,6 +19,5 @@ class Findings:
     technique: str
     examples: Sequence[tuple[str, str, str]]
     """Some of that technique's rows: the source's text, the new text and its label."""
-    curve: Sequence[tuple[int, float]]
-    """Training rows, and the score with that many."""
+    curve: Sequence[Point]
     curve_of: str

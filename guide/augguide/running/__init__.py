@@ -1,6 +1,8 @@
 """Checks the advice on the user's own data, and trains the pipeline that comes out best."""
 
+import logging
 import os
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,13 +14,12 @@ from augguide.errors import AugguideError, chosen
 from augguide.evaluation.metrics import METRICS
 from augguide.evaluation.splits import inseparable_rows
 from augguide.evaluation.trial import Setup
-from augguide.locale import say
 from augguide.neural.tally import Tally
 from augguide.profiling import profile
 from augguide.progress import notices
 from augguide.running import request
 from augguide.running.clock import Clock
-from augguide.running.curve import learning_curve
+from augguide.running.curve import learning_curve, points_a_doubling
 from augguide.running.entrants import Lineup
 from augguide.running.final import Final
 from augguide.running.folder import REPORT, RESULT, RunFolder
@@ -27,7 +28,7 @@ from augguide.running.notebook import Notebook, fingerprint
 from augguide.running.outcome import Outcome
 from augguide.running.race import Race
 from augguide.running.track import Track
-from augguide.running.wording import summary_of, title
+from augguide.running.wording import on_added_rows, on_unchecked, summary_of, title
 from augguide.tables import Corpus, Source, read
 from augguide.tables.source import path_of
 from augguide.techniques.unlabelled.pool import Pool, read_pool
@@ -39,9 +40,28 @@ _SECONDS_TO_WRITE_A_ROW = 1e-5
 
 
 @contextmanager
+def _each_notice_once() -> Iterator[None]:
+    """A technique would otherwise repeat itself on every fold."""
+    thread, said = threading.get_ident(), set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        if record.thread != thread:
+            return True
+        repeated = (message := record.getMessage()) in said
+        said.add(message)
+        return not repeated
+
+    notices.addFilter(is_new)
+    try:
+        yield
+    finally:
+        notices.removeFilter(is_new)
+
+
+@contextmanager
 def _resumable(folder: RunFolder, setup: Setup) -> Iterator[Notebook]:
     folder.open()
-    with folder.writing():
+    with folder.writing(), _each_notice_once():
         notebook = Notebook(folder.notebook, setup)
         try:
             yield notebook
@@ -51,11 +71,6 @@ def _resumable(folder: RunFolder, setup: Setup) -> Iterator[Notebook]:
                 "the same command goes on from them."
             )
             raise
-
-
-def _set_aside(*corpora: Corpus | None) -> list[str]:
-    template = "Set aside {rows:,} rows that augment added earlier, since they would carry test texts into training."
-    return [say(template, rows=corpus.reading.added_rows) for corpus in corpora if corpus and corpus.reading.added_rows]
 
 
 def run(
@@ -87,6 +102,8 @@ def run(
     """
     if not 0 < budget < float("inf"):
         raise AugguideError("--budget must be a positive number of seconds.")
+    if not 0 <= seed < 2**31:
+        raise AugguideError(f"--seed must be a whole number from 0 to {2**31 - 1}.")
     clock = Clock(budget)
     from augguide.reporting import Findings, portraits, write_report
 
@@ -121,6 +138,8 @@ def run(
             notices.info(f"Reused {notebook.reused:,} comparisons of an unfinished run.")
         outcome = Outcome(race, bundles)
         winner, candidates = outcome.winner.entrant, outcome.candidates()
+        for note in (unchecked := on_unchecked(outcome.unchecked_classes)):
+            notices.warning(note)
         clock.show(f"Training {title(*winner)} on all rows")
         with clock.watching(lambda *_: None, Tally()):
             final = Final(setup, winner, test_corpus)
@@ -133,11 +152,11 @@ def run(
             **winner.pipeline.model_dump(),
             **record,
             fine_tuned=winner.fine_tuned,
-            notes=[*_set_aside(corpus, test_corpus), *race.notes],
+            notes=[*on_added_rows(corpus, test_corpus), *race.notes, *unchecked],
             macro_f1=outcome.estimates["macro_f1"].points,
             metric=metric,
             score=outcome.estimates[metric].points,
-            interval=outcome.estimates[metric].interval,
+            interval=outcome.interval(points_a_doubling(curve)),
             verdict=outcome.verdict,
             net_gain=outcome.net_gain,
             candidates=candidates,

@@ -73,7 +73,7 @@ class Clock:
             if done == total:
                 began = ("", 0, self.spent)
             self.show()
-            check(*((0, rest) if tally.encoding else (rest, 0)))
+            check(*((0, rest) if tally.encoding_since else (rest, 0)))
 
         with counting(tally), listening(listen):
             yield

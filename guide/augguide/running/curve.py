@@ -1,5 +1,7 @@
 """The learning curve: the winner's classifier on shares of the real training rows."""
 
+import math
+from collections.abc import Sequence
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
@@ -17,6 +19,10 @@ _SHARES = (0.25, 0.5)
 class Point(NamedTuple):
     rows: int
     score: float
+
+
+def points_a_doubling(curve: Sequence[Point]) -> float:
+    return (curve[-1].score - curve[0].score) / max(1, math.log2(curve[-1].rows / curve[0].rows)) if curve else 0
 
 
 def learning_curve(race: Race, runner: Runner) -> list[Point]:

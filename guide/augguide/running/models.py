@@ -55,7 +55,7 @@ class RunResult(OfPipeline):
     metric: Metric
     score: float
     interval: tuple[float, float]
-    """Of `score`. Both are corrected for having picked the best."""
+    """Of `score`. Both are corrected for having picked the best, and it allows for training on all rows."""
     verdict: Verdict
     net_gain: NetGain | None
     candidates: list[Candidate]

@@ -1,11 +1,15 @@
 """Reads a finished race: who won, and whether new text helped."""
 
-from functools import cache
+import math
+from collections import defaultdict
+from functools import cache, cached_property
+from statistics import fmean
 
 from augguide.evaluation.metrics import score
-from augguide.evaluation.statistics import Bootstrap, fold_error, quantile
+from augguide.evaluation.statistics import Bootstrap, Interval, fold_error, quantile
 from augguide.running.models import Candidate, NetGain, Verdict
 from augguide.running.race import LEAST_FOLDS_TO_COMPARE, Race, Runner
+from augguide.running.track import FOLDS
 
 
 class Outcome:
@@ -31,6 +35,26 @@ class Outcome:
             metric: bootstrap.estimate(predictions, metric, contenders.index(self.winner), picks)
             for metric in dict.fromkeys([race.metric, "macro_f1"])
         }
+
+    @cached_property
+    def unchecked_classes(self) -> list[str]:
+        """Those with one text or group. No fold can both train on them and test them."""
+        bundles = defaultdict(set)
+        for row, label in enumerate(self._race.track.setup.labels):
+            bundles[label].add(self._bundle_of[row])
+        return [label for label, found in bundles.items() if len(found) == 1]
+
+    def interval(self, doubling: float) -> Interval:
+        """Of the model that is trained on all rows, given the points that a doubling of the rows brings.
+
+        It has seen a quarter more rows than any fold's, and the unchecked classes too, so its upper end is higher.
+        """
+        low, high = self.estimates[self._race.metric].interval
+        true, unchecked = self._true(len(self.winner.laps)), set(self.unchecked_classes)
+        counted = set(true) if self._race.metric == "macro_f1" else true
+        checked_share = fmean(label not in unchecked for label in counted)
+        growth = max(0, doubling) * math.log2(FOLDS / (FOLDS - 1))
+        return low, round(min(100, high / max(checked_share, 0.01) + growth), 2)
 
     def tested(self, folds: int) -> list[int]:
         """The rows of the first `folds` folds, in the order of a runner's predictions."""

@@ -31,6 +31,7 @@ _LEAST_SECONDS_TO_FINE_TUNE = 150
 _SECONDS_TO_JUDGE_A_PREDICTION = 4e-5
 _GRACE_SECONDS = 2
 _CURVE_SHARE = 0.1
+_MARGIN = 1.15
 
 
 @dataclass(eq=False)
@@ -80,15 +81,14 @@ class Race:
     def _find_favourite(self) -> Entrant:
         """The best-ranked pipeline that works and fits, or else the quickest, whatever it takes."""
         *preferred, last = self._lineup.favourites()
-        favourite = next((entrant for entrant in preferred if self._enter(entrant).status == "finished"), last)
-        if favourite == last:
-            self._enter_last(last)
-        first = next(iter(self.runners.values()))
-        if first.status == "no time":
-            template = "The guide's first choice, {first}, does not fit in {budget:g} s, so {other} takes its place."
-            sentence = say(template, first=title(*first.entrant), budget=self._clock.budget, other=title(*favourite))
-            self._note(f"{sentence} {first.reason}")
-        return favourite
+        for entrant in preferred:
+            if (runner := self._enter(entrant)).status == "finished":
+                return entrant
+            if runner.status == "no time" and entrant == preferred[0]:
+                template = "The guide's first choice, {first}, does not fit in {budget:g} s, so a quicker one leads."
+                self._note(f"{say(template, first=title(*entrant), budget=self._clock.budget)} {runner.reason}")
+        self._enter_last(last)
+        return last
 
     def _runner(self, entrant: Entrant) -> Runner:
         return self.runners.setdefault(entrant, Runner(entrant, self._lineup.narrowing.allows(entrant)))
@@ -116,7 +116,7 @@ class Race:
         )
 
     def _budget_for(self, refusal: OutOfTime) -> int:
-        return 5 * math.ceil(1.1 * (self._clock.spent + refusal.needed) / 5)
+        return 5 * math.ceil(_MARGIN * (self._clock.spent + refusal.needed) / 5)
 
     def _enter_last(self, entrant: Entrant) -> None:
         """It runs the folds that fit, one at least. So does the first control of a technique that the user named."""

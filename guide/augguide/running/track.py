@@ -1,7 +1,9 @@
 """Runs one pipeline on one fold, after checking that the time left allows it and what must follow it."""
 
 import math
+import time
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from statistics import fmean
 
 from augguide.evaluation.splits import Split
@@ -18,7 +20,7 @@ FOLDS = 5
 # interrupted from starting in vain: once a classifier has run, its own pace counts.
 _FIRST_GUESSES = {"svm": 0.002, "nb": 0.002, "embedding": 0.002, "linguistic": 0.01, "fused": 0.015, "ensemble": 0.08}
 _OTHER_GUESS = 0.05
-# A first lap also imports libraries and loads word lists.
+# On its first lap, a technique also imports libraries and loads word lists.
 _WARM_UP_SECONDS = 2.0
 _ROWS_TO_CALIBRATE = 1_000
 _EXAMPLES = 8
@@ -35,12 +37,8 @@ def _words(texts: Sequence[str]) -> int:
 def pace_of(laps: Sequence[Lap]) -> tuple[float, float]:
     """The seconds of augmenting and of training to expect of the next lap."""
     if len(laps) == 1:
-        return _warmed(laps[0].augmenting), _warmed(laps[0].training)
+        return max(0, laps[0].augmenting - _WARM_UP_SECONDS), laps[0].training
     return fmean(lap.augmenting for lap in laps[1:]), fmean(lap.training for lap in laps[1:])
-
-
-def _warmed(seconds: float) -> float:
-    return max(seconds - _WARM_UP_SECONDS, seconds / 4)
 
 
 class Track:
@@ -88,7 +86,7 @@ class Track:
     def lap(self, entrant: Entrant, fold: int, split: Split, needs: Needs | None, *, is_first: bool) -> Lap:
         """Raises `OutOfTime` as soon as it is clear that `needs` cannot be met. None runs the lap regardless."""
         meter = _Meter(self.clock, needs, _WARM_UP_SECONDS if is_first else 0)
-        meter.tally.gate = lambda model, texts: self._prices.clear([model], texts, meter.check_vectors)
+        meter.tally.gate = lambda model, texts: self._prices.admit(model, texts, meter.check_vectors)
         pipeline, place = entrant.pipeline, (fold, entrant.fine_tuned)
         if is_first:
             meter.coming = self._training_guess(entrant, round(self._words * len(split.train) / len(self.setup.texts)))
@@ -101,6 +99,7 @@ class Track:
             meter.check(0, technique)
             if model := self.tuned_model(entrant):
                 self._prices.download(model)
+                import_module("augguide.neural.pooling")  # or torch's import would count toward every lap's pace
         trial = self._trials.get(place) or self._trials.setdefault(place, Trial(entrant.setup(self.setup), split))
         meter.start()
         with self.clock.watching(meter.check, meter.tally):
@@ -153,24 +152,25 @@ class _Meter:
         """The seconds of vectors that are wanted after the race."""
         self.augmenting: float | None = None
         self._started: float | None = None
-        self._working = 0.0
 
     def start(self, augmenting: float | None = None) -> None:
         """Begin augmenting or, given what that took, training."""
-        self._started, self.tally.waited, self.augmenting, self._working = self._clock.spent, 0, augmenting, 0
+        self._started, self.tally.waited, self.augmenting = self._clock.spent, 0, augmenting
 
     @property
     def working(self) -> float:
-        if self._started is not None and not self.tally.encoding:
-            self._working = max(0.001, self._clock.spent - self._started - self.tally.waited)
-        return self._working
+        if self._started is None:
+            return 0
+        encoding = time.monotonic() - self.tally.encoding_since if self.tally.encoding_since else 0
+        return max(0.001, self._clock.spent - self._started - self.tally.waited - encoding)
 
     def check(self, work: float, vectors: float, likely_vectors: float = 0) -> None:
         if self._needs is None:
             return
-        stage = max(0, self.working + work - self._warm_up)
-        lap = (stage, self.coming) if self.augmenting is None else (self.augmenting, stage + self.coming)
-        needed = work + self.coming + self.owed + self._needs(*lap)
+        stage = self.working + work
+        augmenting, training = (stage, 0) if self.augmenting is None else (self.augmenting, stage)
+        later = self._needs(max(0, augmenting - self._warm_up), training + self.coming)
+        needed = work + self.coming + self.owed + later
         if needed + vectors > self._clock.left:
             raise OutOfTime(needed + max(vectors, likely_vectors))
 

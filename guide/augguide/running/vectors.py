@@ -2,7 +2,9 @@
 
 import random
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 from augguide.errors import AugguideError
@@ -24,17 +26,19 @@ def _heft(model: str) -> float:
 
 def _uncached(model: str, texts: Sequence[str]) -> tuple[list[str], float]:
     """A shuffled sample of the texts that have no vector yet, and the characters of all such texts."""
-    different = list(dict.fromkeys(texts))
+    if not (different := list(dict.fromkeys(texts))):
+        return [], 0
     sample = random.Random(0).sample(different, min(len(different), _MOST_LOOKED_UP))
     cached = VectorStore(_identity(model)).get(map(digest, sample))
     missing = [text for text in sample if digest(text) not in cached]
-    return missing, sum(map(len, missing)) * len(different) / max(1, len(sample))
+    return missing, sum(map(len, missing)) * len(different) / len(sample)
 
 
 class Prices:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._rates: dict[str, float] = {}
+        self._admitted: dict[str, set[str]] = defaultdict(set)
         self._unavailable: dict[str, AugguideError] = {}
 
     def download(self, model: str) -> None:
@@ -77,6 +81,11 @@ class Prices:
                 self._rates[model] = self._probe(model, sample)
         check(likely := self._seconds(characters), likely)
 
+    def admit(self, model: str, texts: Sequence[str], check: Callable[[float, float], None]) -> None:
+        """As `clear`, for texts that are encoded next, and so need no looking up again."""
+        self.clear([model], [text for text in texts if text not in self._admitted[model]], check)
+        self._admitted[model].update(texts)
+
     def _loading(self) -> float:
         return _LOAD_SECONDS + _IMPORT_SECONDS * ("torch" not in sys.modules)
 
@@ -96,11 +105,11 @@ class Prices:
         pooler = load_pooler(model, _identity(model))
         by_length = sorted(texts, key=len)
         room, probe = round(_PROBE_CHARACTERS / _heft(model)), []
-        for text in by_length[len(by_length) // 2 :]:
+        for text in islice(cycle(by_length[len(by_length) // 2 :]), room):
             probe.append(text[:room])
             if (room := room - len(text)) <= 0:
                 break
-        pooler(probe)  # the first pass also reads the weights and compiles kernels
+        pooler([probe[0][:200]])  # the first pass also reads the weights
         started = self._clock.spent
         pooler(probe)
-        return (self._clock.spent - started) / max(sum(map(len, probe)), _PROBE_CHARACTERS / _heft(model) / 4)
+        return (self._clock.spent - started) / max(1, sum(map(len, probe)))

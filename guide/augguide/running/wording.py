@@ -1,8 +1,9 @@
 """A run's answer in sentences."""
 
 from augguide.evaluation.metrics import Metric
-from augguide.locale import named, say
+from augguide.locale import listed, named, say
 from augguide.running.models import RunResult, TestScores
+from augguide.tables import Corpus
 from augguide_rules.pipeline import Pipeline
 
 
@@ -57,6 +58,19 @@ def _on_test(test: TestScores) -> str:
     )
     without = say(template, seen=test.seen_in_training, **dict(test.unseen))
     return f"{sentence} {without if test.seen_in_training else say('None of their texts occurs in training.')}"
+
+
+def on_added_rows(*corpora: Corpus | None) -> list[str]:
+    template = "Set aside {rows:,} rows that augment added earlier, since they would carry test texts into training."
+    return [say(template, rows=corpus.reading.added_rows) for corpus in corpora if corpus and corpus.reading.added_rows]
+
+
+def on_unchecked(classes: list[str]) -> list[str]:
+    template = (
+        "Classes with a single text or group cannot be checked, and count as wrong in the score: {classes}. "
+        "The interval allows for them."
+    )
+    return [say(template, classes=listed(list(map(repr, classes))))] if classes else []
 
 
 def summary_of(result: RunResult) -> list[str]:
