@@ -12,6 +12,7 @@ _TEXTS_A_STEP = 5000
 
 class Contextual(Technique):
     name = "contextual"
+    version = 2
     edit_share: float = EditShare
     model: str = "google-bert/bert-base-multilingual-cased"
 

@@ -17,6 +17,7 @@ class Eda(Editor):
     """Each new text gets one operation on `edit_share` of its words. As in the guide paper, none deletes."""
 
     name = "eda"
+    version = 2
     edit_share: float = EditShare
     operations: Annotated[tuple[Operation, ...], CommaSeparated, Field(min_length=1)] = (
         "replace",
@@ -44,6 +45,7 @@ class EdaBalance(Eda):
 
 class Synonyms(Editor):
     name = "synonyms"
+    version = 2
     edit_share: float = EditShare
 
     def edit(self, parts: list[str], dice: Dice, language: str) -> bool:

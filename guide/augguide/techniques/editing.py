@@ -24,13 +24,13 @@ class Editor(Technique):
         """Change the parts of `split_words` in place. False says that this text cannot be edited at all."""
 
     def fill(self, order: Order) -> None:
-        owed, language, protect = order.owed, order.language, self.protect
+        owed, language, protect, edit = order.owed, order.language, self.protect, self.edit
         for sources in order.rounds(6 if order.transferable else 1):
             for source in track(sources, self.name):
                 original, dice, misses = split_words(order.texts[source], protect), order.dice(source), 0
                 while owed[source] and misses < _MISSES_IN_A_ROW:
                     parts = original.copy()
-                    if not self.edit(parts, dice, language):
+                    if not edit(parts, dice, language):
                         order.fail(source, "the text has too few words that are safe to edit")
                         break
                     misses = 0 if order.offer(source, "".join(parts)) else misses + 1

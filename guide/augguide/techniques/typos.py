@@ -31,6 +31,7 @@ class Typos(Editor):
     """Hits a neighbouring key once in `edit_share` of the words."""
 
     name = "typos"
+    version = 2
     edit_share: float = EditShare
 
     def fill(self, order: Order) -> None:

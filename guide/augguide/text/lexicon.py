@@ -11,7 +11,7 @@ from augguide.cache import cache_folder
 from augguide.progress import notices
 from augguide.text.wordnet import distil
 
-_VERSION = 1
+_VERSION = 2
 
 
 class Lexicon(BaseModel):
@@ -70,8 +70,14 @@ def emotion(word: str, language: str) -> str | None:
     return emotions.get(word) or emotions.get(lemma(word, language))
 
 
+@lru_cache(maxsize=200_000)
+def _contrasts(word: str, language: str) -> tuple[int, list[str]]:
+    return polarity(word, language), lexicon(language).antonyms.get(lemma(word, language), [])
+
+
 def opposed(one: str, other: str, language: str) -> bool:
     """Whether two lower-case words are antonyms, or of opposite polarity."""
-    if polarity(one, language) * polarity(other, language) < 0:
-        return True
-    return lemma(other, language) in lexicon(language).antonyms.get(lemma(one, language), ())
+    if len(other) < len(one):
+        one, other = other, one  # the shorter is likelier to be cached and neutral, which settles it
+    sign, antonyms = _contrasts(one, language)
+    return bool((sign and polarity(other, language) == -sign) or (antonyms and lemma(other, language) in antonyms))

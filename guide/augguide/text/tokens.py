@@ -1,5 +1,6 @@
 """Splits a text into the words that may be edited and the rest, which stays byte for byte."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -21,6 +22,11 @@ PROTECTED_KINDS = {
     "number": r"(?:R?\p{Sc})?(?:\w{0,40}?[-_]?\d)\w*+(?:[.,:/-]\d\w*+)*+%?",
 }
 WORD = r"\p{L}[\p{L}\p{M}]*+(?:['’´`_-]\p{L}[\p{L}\p{M}]*+)*+"
+_LATIN = "[A-Za-zÀ-ÖØ-öø-ÿ]++"
+# Most words are Latin letters before a space, or before marks and a space. No protected kind starts so.
+_FREE_END = r"(?=[,.!?]*+(?:[ \n]|\Z))"
+_SIMPLE_TEXT = re.compile(rf"(?:[ \n¿¡,.!?]*+(?![xX][dD]){_LATIN}{_FREE_END})*+[ \n,.!?]*+")
+_LATIN_WORDS = re.compile(f"({_LATIN})")
 SENTENCE_END = regex.compile(r"[.!?…\n]")
 
 
@@ -48,16 +54,15 @@ def protected_pattern(protect: tuple[str, ...] = ()) -> regex.Pattern[str]:
 @lru_cache(maxsize=16)
 def _word_splitter(protect: tuple[str, ...]) -> regex.Pattern[str]:
     protected = "|".join(PROTECTED_KINDS.values())
-    # Most words are plain letters before a space, and need not be tried against every kind.
-    plain = r"([^\W\dxXℹ_]++)(?=,? |$)"
-    phrases = f"{_phrases(protect)}(*SKIP)(*FAIL)|" if protect else ""
-    return regex.compile(
-        rf"(?=\S)(?:{phrases}(?=\p{{L}})(?|{plain}|(?:{protected})(*SKIP)(*FAIL)|({WORD}))|(?:{protected})(*SKIP)(*FAIL))"
-    )
+    # Each match of a protected piece is skipped. The lookahead spares spaces and marks the trial of every kind.
+    pieces = rf"(?|(?![xX][dD])({_LATIN}){_FREE_END}|(?:{protected})(*SKIP)(*FAIL)|({WORD}))"
+    return regex.compile(rf"{_phrases(protect)}(*SKIP)(*FAIL)|{pieces}" if protect else rf"(?=[^\s,.!?]){pieces}")
 
 
 def split_words(text: str, protect: tuple[str, ...] = ()) -> list[str]:
     """Parts that join back into `text`: editable words at the odd positions, all else between them."""
+    if not protect and _SIMPLE_TEXT.fullmatch(text):
+        return _LATIN_WORDS.split(text)  # twice as quick
     return _word_splitter(protect).split(text)
 
 
@@ -69,11 +74,9 @@ def protected_pieces(text: str, protect: tuple[str, ...] = ()) -> list[str]:
 def plain(word: str) -> str:
     """The form in which words are looked up: lower case, composed accents, straight apostrophe."""
     lowered = word.lower()
-    return lowered if lowered.isalpha() and lowered.isascii() else _composed(lowered)
-
-
-def _composed(word: str) -> str:
-    return unicodedata.normalize("NFC", word).replace("’", "'").replace("´", "'").replace("`", "'")
+    if lowered.isascii() and lowered.isalpha():
+        return lowered
+    return unicodedata.normalize("NFC", lowered).replace("’", "'").replace("´", "'").replace("`", "'")
 
 
 def plain_words(text: str) -> list[str]:

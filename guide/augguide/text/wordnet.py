@@ -12,7 +12,7 @@ from importlib.resources import files
 from typing import Any
 
 from augguide.text.frequency import frequencies, zipf
-from augguide.text.words import FUNCTION_WORDS, NEGATIVE, POSITIVE
+from augguide.text.words import FUNCTION_WORDS, NEGATIVE, OPPOSITES, POSITIVE
 
 Senses = dict[str, dict[str, float]]
 """For each word, the share of its uses that falls in each synset. A synset's id opens with its word class."""
@@ -113,9 +113,13 @@ def _members(senses: Senses, least_share: float) -> dict[str, list[str]]:
     return members
 
 
-def _antonyms(senses: Senses) -> dict[str, list[str]]:
-    members = _members(senses, 0.05)
+def _antonyms(senses: Senses, language: str) -> dict[str, list[str]]:
+    # Rare senses count too: a false antonym costs one edit, and a missed one flips a text.
+    members = _members(senses, 0)
     antonyms: dict[str, set[str]] = defaultdict(set)
+    for word, opposite in (pair.split("/") for pair in OPPOSITES[language]):
+        antonyms[word].add(opposite)
+        antonyms[opposite].add(word)
     for one, other in _rows("english", "relation", rf'"!","({_SYNSET})","({_SYNSET})"'):
         for word in members.get(one, ()):
             antonyms[word].update(members.get(other, ()))
@@ -169,7 +173,7 @@ def distil() -> dict[str, dict[str, Any]]:
             "synonyms": _synonyms(senses, language),
             "classes": {word: "".join(sorted({synset[0] for synset in shares})) for word, shares in senses.items()},
             "polarities": _polarities(senses, language),
-            "antonyms": _antonyms(senses),
+            "antonyms": _antonyms(senses, language),
             "emotions": _emotions(senses),
             "set_phrases": _set_phrases(indexes[language]),
         }

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 
 def without_accents(word: str) -> str:
+    if word.isascii():
+        return word
     return "".join(char for char in unicodedata.normalize("NFD", word) if not unicodedata.combining(char))
 
 
@@ -35,6 +37,7 @@ NEGATIONS = {
 }
 # Corpora mix languages, so edits leave alone whatever negates in any of them, however it is encoded.
 _ANY_NEGATION = frozenset(without_accents(word) for words in NEGATIONS.values() for word in words)
+_OPENINGS = {start for word in _ANY_NEGATION for start in (word[:1], word[:2], word[0] * 2)}
 _LENGTHENED = re.compile(r"(.)\1{2,}|(.)\2$")
 _APOSTROPHES = str.maketrans("’´`", "'''")
 
@@ -42,6 +45,8 @@ _APOSTROPHES = str.maketrans("’´`", "'''")
 @lru_cache(maxsize=200_000)
 def negations_in(word: str) -> tuple[str, ...]:
     """The negations in a word as written, such as `no` in `NOOO` or `no-sirve`. Most words have none."""
+    if word.isalpha() and word[:2].isascii() and word[:2].lower() not in _OPENINGS:
+        return ()
     pieces = re.split("[-_]", without_accents(word.lower()).translate(_APOSTROPHES))
     spellings = (piece if piece in _ANY_NEGATION else _LENGTHENED.sub(r"\1\2", piece) for piece in pieces)
     return tuple(spelling for spelling in spellings if spelling in _ANY_NEGATION)
@@ -155,5 +160,35 @@ NEGATIVE = {
         "bad worse worst poor terrible horrible awful ugly unpleasant rude sad angry anger fear hate "
         "disappoint disappointing difficult slow expensive dirty useless boring broken fail failure error "
         "problem delay negative lose waste stupid wrong"
+    ),
+}
+
+# Everyday opposites, as dictionary forms. The wordnet lacks many outside English.
+OPPOSITES = {
+    "es": _words(
+        "grande/pequeño gran/pequeño grande/chico enorme/pequeño alto/bajo largo/corto ancho/estrecho caliente/frío "
+        "calor/frío nuevo/viejo nuevo/antiguo moderno/antiguo joven/viejo lleno/vacío temprano/tarde antes/después "
+        "cerca/lejos dentro/fuera arriba/abajo mayor/menor máximo/mínimo superior/inferior fuerte/débil duro/blando "
+        "rico/pobre claro/oscuro seco/mojado abierto/cerrado público/privado presente/ausente verdad/mentira "
+        "verdadero/falso posible/imposible justo/injusto legal/ilegal seguro/inseguro comprar/vender compra/venta "
+        "ganar/perder subir/bajar abrir/cerrar entrar/salir entrada/salida llegar/salir empezar/terminar "
+        "comenzar/terminar inicio/final aumentar/reducir aumentar/disminuir aceptar/rechazar aprobar/reprobar "
+        "permitir/prohibir recordar/olvidar enviar/recibir vivir/morir vida/muerte vivo/muerto guerra/paz "
+        "victoria/derrota amigo/enemigo reír/llorar"
+    ),
+    "pt": _words(
+        "grande/pequeno enorme/pequeno alto/baixo longo/curto largo/estreito quente/frio calor/frio novo/velho "
+        "novo/antigo moderno/antigo jovem/velho cheio/vazio cedo/tarde antes/depois perto/longe dentro/fora "
+        "acima/abaixo maior/menor máximo/mínimo superior/inferior forte/fraco duro/mole leve/pesado rico/pobre "
+        "claro/escuro seco/molhado aberto/fechado público/privado presente/ausente verdade/mentira verdadeiro/falso "
+        "certo/errado possível/impossível justo/injusto legal/ilegal comprar/vender compra/venda ganhar/perder "
+        "subir/descer abrir/fechar entrar/sair entrada/saída chegar/sair começar/terminar início/fim "
+        "aumentar/reduzir aumentar/diminuir aceitar/recusar aprovar/reprovar permitir/proibir lembrar/esquecer "
+        "enviar/receber ligar/desligar viver/morrer vida/morte vivo/morto guerra/paz vitória/derrota amigo/inimigo "
+        "rir/chorar"
+    ),
+    "en": _words(
+        "big/small huge/small huge/tiny large/small high/low long/short hot/cold warm/cold new/old young/old "
+        "open/close open/closed buy/sell start/stop start/end begin/end send/receive accept/decline accept/reject"
     ),
 }

@@ -18,10 +18,12 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from nlpaug.augmenter.word import RandomWordAug
 
 from augguide.errors import NotApplicableError
 from augguide.tables import augmented_table, read
 from augguide.techniques import NAMES, make_technique, technique_class
+from augguide.techniques.nlpaug_adapter import Nlpaug
 from augguide.techniques.unlabelled.base import PoolTechnique
 
 from .texts import LABELS, NEGATIONS, OPPOSITES, PHRASES, SENTENCES, WHOLE, generated, generated_text
@@ -31,6 +33,7 @@ VARIANTS = {
     "eda/heavy": {"edit_share": 1},
     "back-translation/marian": {"engine": "marian", "pivots": "de"},
     "llm/generate": {"mode": "generate"},
+    "nlpaug/delete": {"augmenter": RandomWordAug(action="delete")},
 }
 CASES = [*NAMES, *VARIANTS]
 CONTROLS = {"none", "copy", "oversample"}
@@ -88,7 +91,7 @@ UNEDITED_STAYS = {
     "llm": lambda source, new: True,  # it rewrites all of a short text
 }
 UNEDITED_STAYS |= dict.fromkeys(["eda-balance", "eda/heavy"], UNEDITED_STAYS["eda"])
-UNEDITED_STAYS["back-translation/marian"] = keeps_marks
+UNEDITED_STAYS |= {"back-translation/marian": keeps_marks, "nlpaug/delete": UNEDITED_STAYS["eda/delete"]}
 
 
 def check_rewrite(case, texts, row, language):
@@ -146,7 +149,7 @@ def build(request):
             settings |= {"epochs": 2, "adversarial_rounds": 1}
         elif name == "llm":
             settings |= {"model": "careless", "endpoint": fixture("careless_endpoint").address}
-        return make_technique(name, **settings)
+        return Nlpaug(**settings) if name == "nlpaug" else make_technique(name, **settings)
 
     return technique
 
@@ -264,8 +267,8 @@ def test_another_language_works_or_is_refused_by_name(build, case):
 def test_limited_to_the_minority_or_a_share(build, case):
     texts, labels = generated("es", 18)
     assert {row.label for row in build(case, "es", minority=True).augment(texts, labels).rows} == {"negative"}
-    if case not in WRITERS and not technique_class(case.partition("/")[0]).balances:
-        technique = build(case, "es", share=0.25)
+    technique = build(case, "es", share=0.25)
+    if case not in WRITERS and not technique.balances:
         made = technique.augment(texts, labels)
         assert made.asked == technique.copies * len(texts) / 4
         assert len({row.sources[0] for row in made.rows}) <= len(texts) / 4

@@ -51,6 +51,8 @@ SENTENCES = {
         "we need a huge room in the hotel near the café",
     ],
 }
+FAITHFUL = {"coche": "auto", "carro": "veículo", "movie": "film", "examen": "control", "aula": "lição", "huge": "large"}
+CARELESS = {"nunca": "", "never": "", "bueno": "malo", "bom": "ruim", "good": "bad", "feliz": "triste"}
 GAPS = [" "] * 16 + ["  ", "\n", "\r\n", "\t", "\u00a0", ", ", ". ", "! ¡", "? ¿", " - ", " = ", " «", "» "]
 FORMS = [str] * 8 + [str.upper, str.capitalize, partial(unicodedata.normalize, "NFD")]
 LABELS = ["positive", "negative", "positive"]

@@ -33,7 +33,7 @@ class BackTranslation(Technique):
     """One new row a pivot: those in `pivots`, or else the engine's first `copies`."""
 
     name = "back-translation"
-    version = 2
+    version = 3
     engine: Literal["auto", "apertium", "marian"] = "auto"
     pivots: Annotated[tuple[str, ...], CommaSeparated] = ()
     models: str = "Helsinki-NLP/opus-mt-{pair}"

@@ -22,6 +22,7 @@ class Llm(Technique):
     """Paraphrases each row, or writes new ones from a few examples of its class."""
 
     name = "llm"
+    version = 2
     copies: Copies = 1
     mode: Literal["paraphrase", "generate"] = "paraphrase"
     model: str | None = None

@@ -17,6 +17,11 @@ _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 120
 _KEPT = "Finished replies are kept, and the same command goes on from them."
 _FAULTS = {"length": CUT, "content_filter": "the endpoint's content filter stopped the reply"}
+# Error codes that concern one text, and so cost one row.
+_REFUSALS = {
+    "content_filter": _FAULTS["content_filter"],
+    "context_length_exceeded": "the request was too long for the model",
+}
 _REMEDIES = {
     401: f"Put the endpoint's key in {KEY_VARIABLE}.",
     403: f"Check the key in {KEY_VARIABLE}.",
@@ -27,14 +32,15 @@ _REMEDIES = {
 
 class Endpoint:
     def __init__(self, address: str, model: str, *, timeout: float, workers: int) -> None:
-        url = httpx.URL(address)
-        if url.scheme not in ("http", "https") or not url.host or url.userinfo or url.query:
+        if not _is_plain(address):
             raise AugguideError(
                 f"--endpoint takes a plain address such as http://localhost:8000/v1. A key goes in {KEY_VARIABLE}."
             )
         self._url = f"{address.rstrip('/').removesuffix('/chat/completions')}/chat/completions"
         self._model, self._timeout, self._workers = model, timeout, workers
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise AugguideError(f"{KEY_VARIABLE} holds a character that no key has. Set it to the key alone.")
         self._length_field = "max_tokens"
         self._stopping = Event()
         self.engine = f"{model} at {self._url}"
@@ -74,7 +80,7 @@ class Endpoint:
             wait = _FIRST_WAIT * 2**attempt * (1 + request.seed % 100 / 400)
             try:
                 response = client.post(self._url, json=self._body(request))
-            except httpx.TransportError as error:
+            except httpx.RequestError as error:
                 cause = (
                     f"no reply in {self._timeout:g} s" if isinstance(error, httpx.TimeoutException) else "no connection"
                 )
@@ -84,8 +90,8 @@ class Endpoint:
             cause = f"status {response.status_code}, {self._detail(response)}"
             if response.status_code == 400 and "max_completion_tokens" in response.text:
                 self._length_field = "max_completion_tokens"  # newer OpenAI models refuse the older name
-            elif response.status_code == 400 and "content_filter" in response.text:
-                return Reply("", _FAULTS["content_filter"])
+            elif response.status_code == 400 and (codes := [code for code in _REFUSALS if code in response.text]):
+                return Reply("", _REFUSALS[codes[0]])
             elif not _is_passing(response) or (wait := max(wait, _asked_wait(response))) > _LONGEST_WAIT:
                 remedy = _REMEDIES.get(response.status_code, "Check --endpoint and --model.")
                 raise AugguideError(f"{self._url} refused the request: {cause}. {remedy} {_KEPT}")
@@ -119,6 +125,14 @@ class Endpoint:
             ) from error
 
 
+def _is_plain(address: str) -> bool:
+    try:
+        url = httpx.URL(address)
+    except httpx.InvalidURL:
+        return False
+    return url.scheme in ("http", "https") and bool(url.host) and not url.userinfo and not url.query
+
+
 def _is_passing(response: httpx.Response) -> bool:
     """Whether trying again may work. An empty account has the status of a rate limit, and does not pass."""
     busy = response.status_code in (408, 409, 429) or response.is_server_error
@@ -126,5 +140,7 @@ def _is_passing(response: httpx.Response) -> bool:
 
 
 def _asked_wait(response: httpx.Response) -> float:
-    seconds = response.headers.get("retry-after", "")
-    return float(seconds) if seconds.replace(".", "", 1).isdecimal() else 0
+    for header, units_a_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        if (wait := response.headers.get(header, "")).replace(".", "", 1).isdecimal():
+            return float(wait) / units_a_second
+    return 0
