@@ -11,7 +11,7 @@ from augguide.cache import cache_folder
 from augguide.progress import notices
 from augguide.text.wordnet import distil
 
-_VERSION = 2
+_VERSION = 3
 
 
 class Lexicon(BaseModel):

@@ -117,9 +117,12 @@ def _antonyms(senses: Senses, language: str) -> dict[str, list[str]]:
     # Rare senses count too: a false antonym costs one edit, and a missed one flips a text.
     members = _members(senses, 0)
     antonyms: dict[str, set[str]] = defaultdict(set)
-    for word, opposite in (pair.split("/") for pair in OPPOSITES[language]):
-        antonyms[word].add(opposite)
-        antonyms[opposite].add(word)
+    for pair in OPPOSITES[language]:
+        # Feminine forms too, since `baja` is also a noun and so its own lemma.
+        sides = [{word, re.sub("o$", "a", word)} for word in pair.split("/")]
+        for side, other_side in (sides, sides[::-1]):
+            for word in side:
+                antonyms[word].update(other_side)
     for one, other in _rows("english", "relation", rf'"!","({_SYNSET})","({_SYNSET})"'):
         for word in members.get(one, ()):
             antonyms[word].update(members.get(other, ()))

@@ -226,7 +226,7 @@ def real_server():
                         time.sleep(0.25)
             yield f"http://127.0.0.1:{port}/v1"
         finally:
-            server.kill()
+            server.terminate()
 
 
 def test_a_real_server(real_server):

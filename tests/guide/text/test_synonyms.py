@@ -62,7 +62,7 @@ def test_a_noun_keeps_its_gender():
     ("language", "one", "other"),
     [
         ("es", "buenas", "malas"),
-        ("es", "pequeñas", "grandes"),
+        ("es", "altas", "bajas"),
         ("es", "compró", "vendió"),
         ("pt", "ótimo", "ruim"),
         ("pt", "quente", "frio"),
