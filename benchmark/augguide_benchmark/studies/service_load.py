@@ -1,6 +1,6 @@
 """`POST /recommend` with 2,000 rows: alone, against the library's own call, then from eight clients during a job.
 
-Each request is another sample of the corpus. The server's memory is read from /proc, so this needs Linux.
+Each request is another sample of the corpus.
 """
 
 import re
@@ -17,6 +17,7 @@ from typing import Any
 
 import httpx
 import pandas as pd
+import psutil
 
 import augguide
 from augguide.progress import notices
@@ -29,20 +30,16 @@ _JOB = {"classifier": "svm", "technique": "aeda", "budget": "600"}
 
 
 @contextmanager
-def _serving() -> Iterator[tuple[httpx.Client, int]]:
+def _serving() -> Iterator[tuple[httpx.Client, psutil.Process]]:
     with TemporaryDirectory() as folder:
         command = [str(Path(sys.executable).with_name("augguide")), "serve", "--port", "0", "--data-dir", folder]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
             try:
                 url = next(found[0] for line in server.stderr or () if (found := re.search(r"http://\S+/", line)))
                 with httpx.Client(base_url=f"{url}api/v1", timeout=600, trust_env=False) as api:
-                    yield api, server.pid
+                    yield api, psutil.Process(server.pid)
             finally:
                 server.terminate()
-
-
-def _megabytes(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]) * 1024 / 1e6
 
 
 def _timed(call: Callable[[], object]) -> dict[str, Any]:
@@ -61,15 +58,19 @@ def _keep_a_job_running(api: httpx.Client, file: bytes) -> None:
         api.post("/jobs", files={"file": ("corpus.csv", file)}, data=_JOB).raise_for_status()
 
 
-def _rows(table: pd.DataFrame, api: httpx.Client, pid: int) -> Iterator[dict[str, Any]]:
+def _rows(table: pd.DataFrame, api: httpx.Client, server: psutil.Process) -> Iterator[dict[str, Any]]:
     def sample(seed: int) -> bytes:
         return table.sample(_ROWS, random_state=seed).to_csv(index=False).encode()
 
     def request(phase: str, seed: int) -> dict[str, Any]:
         files = {"file": ("corpus.csv", sample(seed))}
         timing = _timed(lambda: api.post("/recommend", files=files).raise_for_status())
-        has_worker = any(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
-        return {"phase": phase, **timing, "server_mb": _megabytes(pid), "job_running": has_worker}
+        return {
+            "phase": phase,
+            **timing,
+            "server_mb": server.memory_info().rss / 1e6,
+            "job_running": bool(server.children()),
+        }
 
     for seed in range(_ALONE):
         upload = Upload("corpus.csv", sample(seed))
@@ -87,8 +88,8 @@ def _rows(table: pd.DataFrame, api: httpx.Client, pid: int) -> Iterator[dict[str
 def measure(corpora: Path, rows: Path) -> pd.DataFrame:
     table = read_manifest(corpora)[CORPUS].read().table[["text", "label"]]
     notices.setLevel("WARNING")
-    with _serving() as (api, pid):
-        measured = pd.DataFrame(_rows(table, api, pid)).round(1)
+    with _serving() as (api, server):
+        measured = pd.DataFrame(_rows(table, api, server)).round(1)
     measured.to_csv(rows, index=False)
     summary = measured.groupby("phase", sort=False).agg(
         calls=("ms", "size"),
