@@ -46,7 +46,9 @@ class CorpusOptions(BaseModel, extra="forbid"):
     text: Column | None = Field(default=None, description="The text column: a header, or a position from 1.")
     label: Column | None = Field(default=None, description="The label column: a header, or a position from 1.")
     sheet: Column | None = Field(default=None, description="The workbook's sheet.")
-    language: Annotated[Short, _checked_by(language_code)] | None = Field(default=None, examples=["es"])
+    language: Annotated[Short, _checked_by(language_code)] | None = Field(
+        default=None, description="Such as es, pt or en. Detected if left out."
+    )
     formality: Annotated[Short, *_one_of("formality", get_args(Formality))] | None = None
 
     @property

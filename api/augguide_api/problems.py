@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from augguide import AugguideError
 
-OPTION = re.compile(r"(?<![\w'-])--([a-z]+(?:-[a-z]+)*)")
-"""How the library's messages name an option."""
+OPTION = re.compile(r"`[^`]*`|(?<![\w'-])--([a-z]+(?:-[a-z]+)*)")
+"""How the library's messages name an option. In a quoted command, the group is empty."""
 _ROW = re.compile(r"\b(?:line|row) (\d{1,3}(?:,?\d{3})*)\b", re.IGNORECASE)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

@@ -17,7 +17,13 @@ from augguide_rules.guide import Rule, Tree
 from augguide_rules.picture import tree_svg
 from augguide_rules.table import Result
 
-routes = APIBlueprint("advice", __name__, url_prefix=API, abp_responses={"422": Failure, "default": Failure})
+routes = APIBlueprint(
+    "advice",
+    __name__,
+    url_prefix=API,
+    abp_tags=[{"name": "Advice"}],
+    abp_responses={"422": Failure, "default": Failure},
+)
 
 
 class Rules(RootModel[list[Rule]]):

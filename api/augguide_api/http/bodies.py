@@ -82,12 +82,19 @@ def received(model: type[Model], *extra_tables: str) -> tuple[Model, dict[str, U
     return validated(model, request.args.to_dict() | values), files
 
 
+def _without_null(schema: dict[str, Any]) -> dict[str, Any]:
+    given, *_ = schema.get("anyOf", [{}])
+    return {**given, **{key: value for key, value in schema.items() if key != "anyOf" and value is not None}}
+
+
 def described(model: type[BaseModel], *extra_tables: str) -> dict[str, Any]:
     """What `received` takes, as an OpenAPI request body."""
     tables = ("file", *extra_tables)
     options = model.model_json_schema()["properties"]
     if "settings" in options:
         options["settings"] = {"type": "object", "description": options["settings"]["description"]}
+    # Without a blank default, the docs page fills a form's optional fields with made-up values.
+    fields = {name: {"default": ""} | _without_null(schema) for name, schema in options.items()}
     files = {table: {"type": "string", "format": "binary", "description": _TABLES[table]} for table in tables}
     rows = {
         _json_key(table): {"type": "array", "minItems": 1, "items": {"type": "object"}, "description": _TABLES[table]}
@@ -97,7 +104,7 @@ def described(model: type[BaseModel], *extra_tables: str) -> dict[str, Any]:
     return {
         "required": True,
         "content": {
-            "multipart/form-data": {"schema": {"type": "object", "required": ["file"], "properties": files | options}},
+            "multipart/form-data": {"schema": {"type": "object", "required": ["file"], "properties": files | fields}},
             "application/json": {
                 "schema": {"type": "object", "required": ["rows"], "properties": rows | options},
                 "example": example,

@@ -29,10 +29,13 @@ class _JsonError(Error):
 class _Parser(HTTPRequestParser):
     def received(self, data: bytes) -> int:
         try:
-            return super().received(data)
+            taken = super().received(data)
         except OSError as error:  # a large body waits in a temporary file
             self.error, self.completed = _JsonError(problem_of(error)), True
-            return len(data)
+            taken = len(data)
+        # Otherwise a client that asks first would be told to send what is already refused.
+        self.expect_continue = self.expect_continue and not self.error
+        return taken
 
 
 class _Refusal(ErrorTask):

@@ -14,7 +14,9 @@ from augguide_api.jobs.models import Job
 from augguide_api.options import JobOptions
 from augguide_api.problems import Failure, RefusalError, blaming
 
-routes = APIBlueprint("jobs", __name__, url_prefix=API, abp_responses={"422": Failure, "default": Failure})
+routes = APIBlueprint(
+    "jobs", __name__, url_prefix=API, abp_tags=[{"name": "Jobs"}], abp_responses={"422": Failure, "default": Failure}
+)
 _predicting = Lock()
 _A_FILE = {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
 

@@ -7,6 +7,7 @@ import os
 import shutil
 import signal
 import sys
+import tempfile
 import threading
 import time
 import traceback
@@ -133,6 +134,8 @@ def main(path: str, max_unpacked_mb: str) -> None:
     threading.Thread(target=_end_with_server, daemon=True).start()
     limit_unpacking(int(max_unpacked_mb))
     folder = JobFolder(Path(path))
+    # What a killed worker leaves in temporary files is then deleted with the job.
+    tempfile.tempdir = os.environ["TMPDIR"] = path
     with FileLock(folder.lock):  # a killed server's worker may still be on its way out
         if (record := folder.record()) and not folder.outcome():
             folder.finish(_outcome(folder, record))

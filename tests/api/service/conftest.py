@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx
@@ -38,7 +38,8 @@ class Server:
         self.site.close()
         self.api.close()
         for worker in self.workers():
-            worker.resume()
+            with suppress(psutil.NoSuchProcess):
+                worker.resume()
         self.process.kill()
         self.process.wait()
 
@@ -54,13 +55,13 @@ class Server:
         children = psutil.Process(self.process.pid).children() if self.process.poll() is None else []
         return [child for child in children if child.is_running()]
 
-    def worker(self, other_than=()):
-        return self.until(lambda: [w for w in self.workers() if w not in other_than and self._is_worker(w)])[0]
+    def worker(self, job_id, other_than=()):
+        return self.until(lambda: [w for w in self.workers() if w not in other_than and self._works_on(w, job_id)])[0]
 
     @staticmethod
-    def _is_worker(process):
+    def _works_on(process, job_id):
         try:
-            return "augguide_api.jobs.worker" in process.cmdline()
+            return job_id in " ".join(process.cmdline())
         except psutil.Error:
             return False
 

@@ -168,11 +168,17 @@ def test_rules_their_results_and_the_trees(visit, viewport, language):
     inspect(page, "trees")
 
 
-def test_the_api_docs_need_no_network(visit):
+def test_the_api_docs_need_no_network_and_can_queue_a_job(visit, server, example):
     page = visit()
     enter(page, "API", "link")
     page.get_by_text("Queue a job").click()
-    page.get_by_text("Request body").wait_for()
+    page.get_by_role("button", name="Try it out").click()
+    page.locator("input[type=file]").first.set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": example})
+    page.locator("[data-property-name=classifier] select").select_option("svm")
+    with page.expect_response("**/api/v1/jobs") as answer:
+        page.get_by_role("button", name="Execute").click()
+    assert answer.value.status == 202, answer.value.text()
+    server.api.delete(f"/jobs/{answer.value.json()['id']}")
     inspect(page, "docs")
 
 

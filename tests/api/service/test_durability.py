@@ -13,7 +13,7 @@ def server(serve):
 
 def in_mid_race(server, job_id):
     server.until(lambda: (server.job(job_id)["progress"] or {}).get("done"))
-    return server.worker()
+    return server.worker(job_id)
 
 
 def is_gone(process):
@@ -35,7 +35,7 @@ def test_every_job_finishes_once_after_the_server_and_then_the_worker_are_killed
     (half_accepted := server.data / "jobs" / ("0" * 32) / "inputs").mkdir(parents=True)
 
     server.start()
-    server.worker().kill()
+    server.worker(running).kill()
     jobs = [server.ended(job_id) for job_id in (running, queued)]
     assert [job["status"] for job in jobs] == ["done", "done"]
     assert sorted(job["id"] for job in server.api.get("/jobs").json()) == sorted([finished["id"], running, queued])
@@ -48,7 +48,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_the_queue_moves_on(server
     deadly, following = server.submit(), server.submit()
     killed = []
     for _ in range(3):
-        killed.append(server.worker(other_than=killed))
+        killed.append(server.worker(deadly, other_than=killed))
         killed[-1].kill()
     assert "died 3 times" in server.ended(deadly)["error"]["message"]
     assert server.job(deadly)["status"] == "failed"
@@ -57,7 +57,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_the_queue_moves_on(server
 
 def test_a_disk_that_fills_during_a_job_fails_it_clearly(server):
     job_id = server.submit()
-    (worker := server.worker()).suspend()
+    (worker := server.worker(job_id)).suspend()
     (server.data / "jobs" / job_id / ".progress.json.draft").symlink_to("/dev/full")
     worker.resume()
     job = server.ended(job_id)
@@ -81,7 +81,7 @@ def test_a_job_that_finds_no_room_is_refused_and_leaves_nothing(server, refusal,
 
 def test_ctrl_c_stops_the_server_and_its_worker_without_waiting_for_the_job(server):
     job_id = server.submit(kind="run")
-    worker = server.worker()
+    worker = server.worker(job_id)
     server.process.send_signal(signal.SIGINT)
     assert server.process.wait(60) == 0
     server.until(lambda: is_gone(worker))

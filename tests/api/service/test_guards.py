@@ -4,6 +4,8 @@ import gzip
 import json
 import re
 import stat
+from contextlib import closing
+from http.client import HTTPConnection
 
 import httpx
 import pytest
@@ -132,9 +134,16 @@ def test_sizes_and_budgets_have_limits(strict, refusal, example):
     assert "40 seconds" in refusal(strict.post("/jobs", budget=41), 422)["message"]
 
 
+@pytest.mark.parametrize("asking", [{}, {"Expect": "100-continue"}])
+def test_an_upload_that_is_too_large_is_refused_before_it_is_sent(server, asking):
+    with closing(HTTPConnection("127.0.0.1", server.api.base_url.port, timeout=30)) as connection:
+        connection.request("POST", "/api/v1/jobs", headers={"Content-Length": "101000000", **asking})
+        assert connection.getresponse().status == 413
+
+
 def test_the_queue_has_a_limit_and_ids_are_random(strict, refusal):
     ids = [strict.submit(kind="run", settings='{"embedding": {"encoder": "listed/model"}}')]
-    strict.worker().suspend()
+    strict.worker(ids[0]).suspend()
     ids.append(strict.submit())
     refusal(refused := strict.post("/jobs"), 429)
     assert refused.headers["Retry-After"]

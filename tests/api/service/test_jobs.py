@@ -77,7 +77,7 @@ def test_cancelling_stops_the_worker_and_removes_texts_and_vectors(server, refus
     running = server.submit(kind="run", name="nombresecreto.csv")
     queued = server.submit()
     server.until(lambda: (server.job(running)["progress"] or {}).get("total"))
-    (worker := server.worker()).suspend()
+    (worker := server.worker(running)).suspend()
     refusal(server.api.get(f"/jobs/{running}/files/result.json"), 409)
     for job_id in (queued, running):
         assert server.api.delete(f"/jobs/{job_id}").json()["status"] == "cancelled"
