@@ -28,6 +28,7 @@ def _candidate_row(candidate: Candidate) -> tuple[object, ...]:
 
 
 def _result_lines(result: RunResult, output: Path) -> list[str]:
+    untried = [item for item in result.candidates if item.status == "no time" and not item.pipeline.is_control]
     return [
         *map(wrapped, result.summary),
         "",
@@ -38,6 +39,7 @@ def _result_lines(result: RunResult, output: Path) -> list[str]:
             ]
         ),
         "",
+        *(wrapped(f"{title(item.pipeline, item.fine_tuned)}: {item.reason}") for item in untried[:1]),
         *([wrapped(f"It ran on {result.engine}.")] if result.engine else []),
         f"Wrote the model, training.csv, result.json and report.html to {output} in {result.seconds:.0f} s.",
         "To label new texts:",

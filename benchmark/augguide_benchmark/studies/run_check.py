@@ -2,9 +2,14 @@
 
 Each sample is run twice: as it is, for the score, the interval and the optimism, and with shuffled labels,
 where `helps` can only be false. The corpora are those of `classifier_gain`, on which no setting was chosen.
+Last, the command is timed on some whole corpora, large ones and long ones, with no vector cached.
 """
 
+import os
 import random
+import subprocess
+import sys
+import time
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -21,6 +26,7 @@ import augguide
 from augguide.advice.evidence import results_behind
 from augguide.evaluation.statistics import quantile
 from augguide.progress import listening, track
+from augguide.running.models import RunResult
 from augguide.techniques.nlpaug_adapter import kept_random_state
 from augguide_benchmark.manifest import Entry, read_manifest
 from augguide_benchmark.measuring import corpus_of
@@ -28,7 +34,7 @@ from augguide_benchmark.studies import classifier_gain
 from augguide_benchmark.studies._resumable import record
 from augguide_benchmark.studies._scoring import RECIPES, Labelled, plain_recipe, scores
 from augguide_rules.derive import derive
-from augguide_rules.guide import Guide
+from augguide_rules.guide import Guide, shipped_guide
 
 # Less the two with the longest texts, which these budgets could not encode.
 CORPORA = [name for name in classifier_gain.CORPORA.split() if name not in ("pt-fakebr", "es-offendes")]
@@ -40,6 +46,7 @@ RUNS: dict[tuple[str, int], dict[str, Any]] = {
     ("shuffled", 100): {"budget": 8, "classifier": "fused"},
     ("shuffled", 500): {"budget": 6, "classifier": "svm"},
 }
+COLD_BUDGETS = {"es-lyrics": 20, "pt-fakebr": 30, "es-offendes": 30, "es-headlines": 60}
 _USUAL_WAY = "usual way"
 _TEST_ROWS = 1_000
 
@@ -50,6 +57,9 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
     for repeat, name, (labels, size) in track(list(product(range(REPEATS), CORPORA, RUNS)), "Runs"):
         key = {"corpus": name, "size": size, "repeat": repeat, "labels": f"{labels} labels"}
         record(rows, key, partial(_check, manifest[name], labels, size, repeat))
+    for name, budget in COLD_BUDGETS.items():
+        key = {"corpus": name, "size": 0, "repeat": 0, "labels": "cold start"}
+        record(rows, key, partial(_start_cold, manifest[name], budget))
     return summary(pd.read_csv(rows))
 
 
@@ -73,6 +83,22 @@ def _check(entry: Entry, labels: str, size: int, repeat: int) -> dict[str, Any]:
             predictions["run"] = augguide.load(folder).classifier.predict(test.texts)
             predictions |= {name: plain_recipe(train, test, reading) for name, reading in RECIPES.items()}
             predictions[_USUAL_WAY] = _usual_way(train, test, repeat)
+    true_scores = {name: scores(test.labels, predicted)["macro_f1"] for name, predicted in predictions.items()}
+    return _row(result, guide) | true_scores
+
+
+def _start_cold(entry: Entry, budget: int) -> dict[str, Any]:
+    with TemporaryDirectory() as folder:
+        command = [Path(sys.executable).with_name("augguide"), "run", entry.file, "-o", Path(folder) / "run"]
+        options = ["--text=text", "--label=label", f"--budget={budget}", "--json"]
+        started = time.monotonic()
+        environment = os.environ | {"AUGGUIDE_CACHE": folder}
+        output = subprocess.run([*map(str, command), *options], env=environment, stdout=subprocess.PIPE, check=True)
+        seconds = time.monotonic() - started
+    return _row(RunResult.model_validate_json(output.stdout), shipped_guide()) | {"seconds": seconds}
+
+
+def _row(result: RunResult, guide: Guide) -> dict[str, Any]:
     return {
         "evidence_families": guide.scope.families,
         "pipeline": str(result.pipeline),
@@ -84,7 +110,6 @@ def _check(entry: Entry, labels: str, size: int, repeat: int) -> dict[str, Any]:
         "budget": result.budget,
         "seconds": result.seconds,
         **dict.fromkeys(["run", *RECIPES, _USUAL_WAY]),
-        **{name: scores(test.labels, predicted)["macro_f1"] for name, predicted in predictions.items()},
     }
 
 
@@ -125,5 +150,9 @@ def _figures(runs: pd.DataFrame) -> dict[str, Any]:
 
 def summary(runs: pd.DataFrame) -> pd.DataFrame:
     """Leads come with half their 90% interval over families."""
-    columns = {f"{size} rows": _figures(group) for size, group in runs.groupby("size")}
-    return pd.DataFrame(columns | {"all": _figures(runs)}).rename_axis("figure")
+    cold, samples = runs[runs["labels"] == "cold start"], runs[runs["labels"] != "cold start"]
+    columns = {f"{size} rows": _figures(group) for size, group in samples.groupby("size")}
+    table = pd.DataFrame(columns | {"all": _figures(samples)})
+    for run in cold.itertuples():
+        table.loc[f"cold start, all of {run.corpus!s}"] = [*[""] * len(columns), f"{run.seconds} s of {run.budget}"]
+    return table.rename_axis("figure")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from augguide.evaluation.trial import Setup
@@ -11,6 +12,7 @@ from augguide_rules.ranking import Ranked
 FINE_TUNED_MEMBER = "minilm"
 _LEADERS = 3
 _TECHNIQUES = 2
+_ROWS_THAT_SLOW_AN_SVM = 20_000
 
 
 class Entrant(NamedTuple):
@@ -60,6 +62,7 @@ class Lineup:
         self._ranked = [Entrant(entry.pipeline) for entry in ranking]
         self._pool_techniques = {entry.pipeline.technique for entry in ranking if entry.evidence.needs_pool}
         self._may_fine_tune = "fine_tune" not in setup.settings_of("ensemble")
+        self._quickest = "nb" if len(setup.texts) >= _ROWS_THAT_SLOW_AN_SVM else BASELINE.classifier
         ranked_names = dict.fromkeys(entry.pipeline.classifier for entry in ranking)
         self._leaders = [
             self._best(name) for name in ([narrowing.classifier] if narrowing.classifier else ranked_names)
@@ -73,12 +76,12 @@ class Lineup:
 
     def favourites(self) -> list[Entrant]:
         """The guide's first choice, then what to fall back on. The last is the quickest."""
-        quickest = self._best(self.narrowing.classifier or BASELINE.classifier)
+        quickest = self._best(self.narrowing.classifier or self._quickest)
         bare = {"technique": self.narrowing.technique or "none"}
         last = quickest.changed(**bare)
         chain = dict.fromkeys(form for leader in self._leaders for form in (leader, leader.changed(**bare)))
-        ranked = list(chain)
-        return [*ranked[: ranked.index(last)], last] if last in chain else [*ranked, last]
+        before = takewhile(lambda entrant: entrant != last, chain) if self._quickest != "nb" else chain
+        return [*(entrant for entrant in before if entrant != last), last]
 
     def _techniques(self, favourite: Entrant) -> list[Entrant]:
         """The favourite's classifier with the best techniques. A pool that was given is meant to be used."""

@@ -126,15 +126,20 @@ class Race:
         for fold in range(self._depth):
             try:
                 for runner in pair:
-                    self._lap(runner, fold + 1)
-                    if runner.status == "failed":
-                        raise AugguideError(runner.reason)
+                    self._needed_lap(runner, fold + 1)
+                if not fold and self._clock.left < self._reserve(0) - (_MARGIN - 1) * self._clock.budget:
+                    raise OutOfTime(self._reserve(0))
             except OutOfTime as refusal:
                 if fold:
                     self._depth = fold
                     self._cut(pair)
                     return
                 self._overrun(pair, refusal)
+
+    def _needed_lap(self, runner: Runner, depth: int | None) -> None:
+        self._lap(runner, depth)
+        if runner.status == "failed":
+            raise AugguideError(runner.reason)
 
     def _overrun(self, pair: list[Runner], refusal: OutOfTime) -> None:
         template = "The budget of {budget:g} s is too short: {pipeline} alone needs about {seconds:,} s. Going on."
@@ -143,9 +148,7 @@ class Race:
         self._clock.limit = seconds
         for runner in pair:
             if not runner.laps:
-                self._lap(runner, None)
-            if runner.status == "failed":
-                raise AugguideError(runner.reason)
+                self._needed_lap(runner, None)
         self._clock.limit = self._clock.spent + self._reserve(0) + _GRACE_SECONDS
 
     def _cut(self, runners: Sequence[Runner]) -> None:
@@ -185,6 +188,8 @@ class Race:
                     self._note(say(template, pipeline=title(*entrant), reason=runner.reason))
                 return
             self._notebook.keep(entrant, split, lap)
+        elif depth and (needed := self._needs(runner, 0, *pace_of([*runner.laps, lap]))) > self._clock.left:
+            raise OutOfTime(needed)  # an earlier run had the time to refit it, and this one has not
         runner.laps.append(lap)
         self.track.note(entrant, runner.laps)
         runner.refit = self.track.refit_seconds(entrant, *pace_of(runner.laps))
@@ -228,6 +233,7 @@ class Race:
             learner, is_control = runner.entrant.learner, runner.entrant.pipeline.is_control
             kin = [other for other in self.running if other.entrant.learner == learner]
             rivals = [other for other in kin if is_control and other.entrant.pipeline.is_control]
+            rivals = [other for other in rivals if other.may_win or not runner.may_win]
             is_needed = is_control and any(not other.entrant.pipeline.is_control for other in kin)
             if learner != self.running[0].entrant.learner and not is_needed:
                 rivals += [other for other in self.running if other.may_win]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from statistics import fmean
 
-from augguide.evaluation.splits import Split
+from augguide.evaluation.splits import Split, stratified_order
 from augguide.evaluation.trial import Setup, Trial
 from augguide.neural.tally import Tally
 from augguide.running.clock import Clock, OutOfTime
@@ -20,8 +20,12 @@ FOLDS = 5
 # interrupted from starting in vain: once a classifier has run, its own pace counts.
 _FIRST_GUESSES = {"svm": 0.002, "nb": 0.002, "embedding": 0.002, "linguistic": 0.01, "fused": 0.015, "ensemble": 0.08}
 _OTHER_GUESS = 0.05
+# Fine-tuning varies too much with the hardware to be refused on these. They only tell the user what it needs.
+_LEAST_TUNING_SECONDS, _TUNING_GUESS = 25, 5
 # On its first lap, a technique also imports libraries and loads word lists.
 _WARM_UP_SECONDS = 2.0
+# On a large corpus a wrong guess is dear, so an eighth is trained first. Solvers slow down as rows grow.
+_ROWS_TO_REHEARSE, _REHEARSED, _SLOWDOWN = 8_000, 8, 1.5
 _ROWS_TO_CALIBRATE = 1_000
 _EXAMPLES = 8
 
@@ -89,17 +93,7 @@ class Track:
         meter.tally.gate = lambda model, texts: self._prices.admit(model, texts, meter.check_vectors)
         pipeline, place = entrant.pipeline, (fold, entrant.fine_tuned)
         if is_first:
-            meter.coming = self._training_guess(entrant, round(self._words * len(split.train) / len(self.setup.texts)))
-            # The evidence's figure may be mostly vectors, which are paid once and not on every lap.
-            technique = self._technique_rates.get(pipeline.technique, 0) * self._words / 1000
-            encoders = self._encoders(entrant)
-            meter.check_vectors(0, self._prices.seconds(encoders, self._all_texts))
-            self._prices.clear(encoders, self._all_texts, meter.check_vectors)
-            meter.owed = self.later_vector_seconds(entrant)
-            meter.check(0, technique)
-            if model := self.tuned_model(entrant):
-                self._prices.download(model)
-                import_module("augguide.neural.pooling")  # or torch's import would count toward every lap's pace
+            self._prepare(entrant, split, meter)
         trial = self._trials.get(place) or self._trials.setdefault(place, Trial(entrant.setup(self.setup), split))
         meter.start()
         with self.clock.watching(meter.check, meter.tally):
@@ -121,6 +115,30 @@ class Track:
             meter.working,
             _words(texts),
         )
+
+    def _prepare(self, entrant: Entrant, split: Split, meter: "_Meter") -> None:
+        """Refuse a pipeline as cheaply as possible: on a guess, then on its vectors, then on a rehearsal."""
+        words, encoders = _words([self.setup.texts[row] for row in split.train]), self._encoders(entrant)
+        meter.coming = self._training_guess(entrant, words)
+        meter.check_vectors(0, self._prices.seconds(encoders, self._all_texts))
+        self._prices.clear(encoders, self._all_texts, meter.check_vectors)
+        meter.owed = self.later_vector_seconds(entrant)
+        # The evidence's figure may be mostly vectors, which are paid once and not on every lap.
+        meter.check(0, self._technique_rates.get(entrant.pipeline.technique, 0) * self._words / 1000)
+        if model := self.tuned_model(entrant):
+            meter.usual = max(_LEAST_TUNING_SECONDS, _TUNING_GUESS * words / 1000)
+            meter.check(0, self._prices.loading())
+            self._prices.download(model)
+            import_module("augguide.neural.pooling")  # or torch's import would count toward every lap's pace
+        elif entrant.learner not in self._paces and len(split.train) >= _ROWS_TO_REHEARSE:
+            rows = stratified_order(split.train, self.setup.labels, self.setup.seed)[: len(split.train) // _REHEARSED]
+            started, trial = self.clock.spent, Trial(self.setup, Split(rows, [], []))
+            with self.clock.watching(meter.check, meter.tally):
+                trial.fit(entrant.changed(technique="none").pipeline)
+            seconds = self.clock.spent - started - meter.tally.waited
+            self._paces[entrant.learner] = _SLOWDOWN * seconds / _words(trial.texts)
+            meter.coming = self._training_guess(entrant, words)
+            meter.check_vectors(0, self._prices.seconds(encoders, self._all_texts))
 
     def note(self, entrant: Entrant, laps: Sequence[Lap]) -> None:
         """Learn its classifier's pace."""
@@ -148,6 +166,8 @@ class _Meter:
         self.tally = Tally()
         self.coming = 0.0
         """The guessed seconds of a training that has not begun."""
+        self.usual = 0.0
+        """What training usually takes, for a refusal that comes before its pace is known."""
         self.owed = 0.0
         """The seconds of vectors that are wanted after the race."""
         self.augmenting: float | None = None
@@ -172,6 +192,8 @@ class _Meter:
         later = self._needs(max(0, augmenting - self._warm_up), training + self.coming)
         needed = work + self.coming + self.owed + later
         if needed + vectors > self._clock.left:
+            if self.usual and not work:
+                needed = max(needed, self.usual + self._needs(0, self.usual))
             raise OutOfTime(needed + max(vectors, likely_vectors))
 
     def check_vectors(self, least: float, likely: float) -> None:

@@ -77,7 +77,7 @@ class Prices:
         for model, (sample, _) in missing.items():
             if sample and model not in self._rates:
                 likely = self._seconds(characters)
-                check(likely if self._rates else self._loading(), likely)
+                check(likely if self._rates else self.loading(), likely)
                 self._rates[model] = self._probe(model, sample)
         check(likely := self._seconds(characters), likely)
 
@@ -86,13 +86,13 @@ class Prices:
         self.clear([model], [text for text in texts if text not in self._admitted[model]], check)
         self._admitted[model].update(texts)
 
-    def _loading(self) -> float:
+    def loading(self) -> float:
         return _LOAD_SECONDS + _IMPORT_SECONDS * ("torch" not in sys.modules)
 
     def _seconds(self, characters: dict[str, float]) -> float:
         usual = min((rate / _heft(model) for model, rate in self._rates.items()), default=_USUAL_SECONDS_A_CHARACTER)
         unloaded = sum(count > 0 and model not in self._rates for model, count in characters.items())
-        loading = self._loading() + (unloaded - 1) * _LOAD_SECONDS if unloaded else 0
+        loading = self.loading() + (unloaded - 1) * _LOAD_SECONDS if unloaded else 0
         return loading + sum(
             self._rates.get(model, usual * _heft(model)) * count for model, count in characters.items()
         )

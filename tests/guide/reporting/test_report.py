@@ -68,7 +68,7 @@ def many(tmp_path_factory):
 def test_it_opens_with_the_answer_and_has_every_part(two):
     result, page = two
     assert page.sections[""].startswith(f"Report on DataFrame {result.summary[0]} {result.summary[1]}")
-    assert list(page.sections)[1:] == ["candidates", "classes", "confusion", "portraits", "examples", "suspects", "curve", "repeat"]
+    assert " ".join(page.sections) == " candidates classes confusion portraits examples suspects curve repeat"
     assert all(str(candidate.pipeline) in page.sections["candidates"] for candidate in result.candidates)
     assert "Each doubling of the real rows" in page.sections["curve"]
     assert page.sections["examples"].count("→") == 8

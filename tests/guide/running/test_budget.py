@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 from tests.guide.classifiers.conftest import tiny_encoder as tiny_encoder
 
+import augguide
 from augguide.classifiers.nb import NaiveBayes
 from augguide.classifiers.svm import Svm
+from augguide.evaluation.statistics import Bootstrap
 from augguide.progress import listening, report
-from augguide.running import entrants, request
+from augguide.running import entrants, race, request
 
 
 @pytest.fixture(autouse=True)
@@ -121,6 +123,13 @@ def test_a_large_corpus_is_compared_on_fewer_folds(run, table, slow):
     assert result.seconds <= 36
 
 
+def test_a_very_large_corpus_is_rehearsed_and_can_fall_back_to_nb(run, table, slow, fits):
+    slow(Svm, 0.001)
+    result = run(table(21_000), budget=30, technique="none")
+    assert (result.classifier, result.seconds < 30) == ("nb", True)
+    assert [len(trial.texts) for trial, pipeline in fits if pipeline.classifier == "svm"] == [2100]
+
+
 def test_progress_counts_the_time_down(run, table, slow):
     slow(Svm, 0.02)
     steps = []
@@ -144,3 +153,16 @@ def test_a_large_budget_brings_in_fine_tuning(run, table, tiny_encoder, monkeypa
     alone = next(candidate for candidate in result.candidates if candidate.classifier == "transformer")
     assert full.status == status
     assert (alone.folds > 0) == (status == "finished")
+
+
+def test_the_full_ensemble_becomes_the_model_when_it_wins(run, table, tiny_encoder, monkeypatch, tmp_path):
+    monkeypatch.setattr(entrants, "FINE_TUNED_MEMBER", tiny_encoder)
+    monkeypatch.setattr(Bootstrap, "choose", lambda self, tried, metric: (len(tried) - 1, None))
+    monkeypatch.setattr(race, "_ROWS_FOR_FIRST_STAGE", 1)
+    monkeypatch.setattr(race, "_ROWS_FOR_ALL_STAGES", 1)
+    settings = {"ensemble": {"encoder": tiny_encoder, "second_encoder": None, "min_steps": 2, "epochs": 0.1}}
+    result = run(table(30), budget=600, technique="none", classifier="ensemble", settings=settings)
+    assert result.summary[0].startswith("The model is fine-tuned ensemble with class weights")
+    assert result.classifier_settings["fine_tune"] == tiny_encoder
+    assert "--set=ensemble.fine_tune=minilm" in result.command
+    assert augguide.load(tmp_path / "out").classifier.scorer_.tuned is not None
