@@ -25,7 +25,7 @@ from augguide_benchmark.studies._resumable import record
 from augguide_benchmark.studies._scoring import Labelled, scores
 
 CORPUS = "es-survey-polarity"
-SEEDS = range(4)
+SEEDS = range(3)
 _ROWS, _TEST_ROWS, _BATCH_SIZE, _RATE = 500, 1_000, 16, 6e-5
 
 

@@ -29,6 +29,8 @@ class PoolTechnique(Technique):
 
     unlabelled: Sequence[str] = Field(default=(), exclude=True, repr=False)
     copies: Copies = None
+    share: float = Field(default=0.75, gt=0, le=1)
+    """Of the pool: the surest texts."""
     teacher: Annotated[str, AfterValidator(lambda name: chosen("teacher", name, classifiers.NAMES))] = "ensemble"
     """A classifier's name. `nb` gives the published form."""
     rounds: int = Field(default=1, ge=1, le=100)
