@@ -77,7 +77,7 @@ def _check(entry: Entry, labels: str, size: int, repeat: int) -> dict[str, Any]:
     predictions: dict[str, Any] = {}
     with TemporaryDirectory() as folder, listening(None):
         table = pd.DataFrame({"text": train.texts, "label": train.labels})
-        options = {"text": "text", "label": "label", "language": entry.language, "seed": repeat}
+        options: dict[str, Any] = {"text": "text", "label": "label", "language": entry.language, "seed": repeat}
         result = augguide.run(table, folder, results=guide, **options, **RUNS[labels, size])
         if labels == "true":
             predictions["run"] = augguide.load(folder).classifier.predict(test.texts)
