@@ -8,7 +8,7 @@ from typer import Option
 import augguide
 from augguide.augmenting import augment_corpus
 from augguide.augmenting.summary import Summary
-from augguide.tables import check_output, write
+from augguide.corpora import check_output
 from augguide_api.cli import options
 from augguide_api.cli.terminal import columns, show, show_json, wrapped
 
@@ -51,6 +51,9 @@ def augment(
     copies: Annotated[int | None, Option(min=1, help="New rows for each row.", metavar="N")] = None,
     share: Annotated[float | None, Option(help="Augment only this share of the rows, from 0 to 1.")] = None,
     minority: Annotated[bool, Option("--minority", help="Augment only classes below the average size.")] = False,
+    only: Annotated[
+        str | None, Option(help="Augment only rare-aspects, or only the errors of an svm.", metavar="WHICH")
+    ] = None,
     protect: Annotated[
         list[str] | None, Option(help="A word or phrase that stays as it is. Repeatable.", metavar="PHRASE")
     ] = None,
@@ -76,7 +79,6 @@ def augment(
     as_json: options.Json = False,
 ) -> None:
     """Write the corpus with new rows, for training."""
-    check_output(output, inputs=[file, unlabelled])
     named = {
         "copies": copies,
         "share": share,
@@ -92,7 +94,8 @@ def augment(
     settings |= {"descriptions": options.pairs("--describe", describe)} if describe else {}
     settings |= {name.replace("-", "_"): value for name, value in options.pairs("--set", setting).items()}
     corpus = augguide.read(file, text=text, label=label, sheet=sheet, language=language)
-    augmented = augment_corpus(corpus, technique, settings, unlabelled=unlabelled, drop_drifted=drop_drifted)
-    write(augmented.table(), output)
+    check_output(corpus, output, [unlabelled])
+    augmented = augment_corpus(corpus, technique, settings, unlabelled=unlabelled, drop_drifted=drop_drifted, only=only)
+    augmented.write(output)
     summary = augmented.summary()
     show_json(summary) if as_json else show(*_summary_lines(summary, str(output)))

@@ -1,21 +1,24 @@
 """A corpus -> the same table with new rows."""
 
+import os
 from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from augguide.advice import applicable
+from augguide.advice.evidence import guide_for
 from augguide.augmenting.drift import without_drift
+from augguide.augmenting.focus import rows_in_focus
 from augguide.augmenting.summary import TRAINING_ONLY, Summary, summarise
+from augguide.corpora import check_output, new_rows, one_a_text, read, table_with_rows, write_with_rows
 from augguide.errors import AugguideError
 from augguide.profiling import Profile, profile
 from augguide.progress import notices
-from augguide.tables import Corpus, Source, augmented_table, read
+from augguide.tables import Corpus, Source
 from augguide.techniques import Augmentation, Technique, make_technique, technique_class
 from augguide.techniques.unlabelled.base import PoolTechnique
 from augguide.techniques.unlabelled.pool import Pool, read_pool
-from augguide_rules.guide import shipped_guide
 from augguide_rules.ranking import Ranked
 
 
@@ -27,7 +30,11 @@ class Augmented:
     expectation: str
 
     def table(self) -> pd.DataFrame:
-        return augmented_table(self.corpus, self.made.rows, self.technique.name)
+        return table_with_rows(self.corpus, self.made.rows, self.technique.name)
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """In the format that the extension names, an aspect file's own among them."""
+        write_with_rows(self.corpus, self.made.rows, self.technique.name, path)
 
     def summary(self) -> Summary:
         return summarise(self.corpus, self.technique, self.made, self.expectation)
@@ -61,9 +68,10 @@ def augment_corpus(
     *,
     unlabelled: Pool | None = None,
     drop_drifted: bool = False,
+    only: str | None = None,
 ) -> Augmented:
-    found = profile(corpus)
-    ranking = applicable(shipped_guide(), found, has_pool=unlabelled is not None)
+    found, pool = profile(corpus), read_pool(unlabelled, like=corpus)
+    ranking = applicable(guide_for(aspects=bool(found.aspects)), found, has_pool=unlabelled is not None)
     if technique is None:
         technique = _best_that_adds_rows(ranking, found, has_pool=unlabelled is not None)
         notices.info(f"Applying {technique}, the best-ranked technique that adds rows. --technique names another.")
@@ -74,8 +82,10 @@ def augment_corpus(
     if unlabelled is not None:
         if not isinstance(technique, PoolTechnique):
             raise AugguideError(f"{technique.name} does not use --unlabelled. Leave it out, or choose self-training.")
-        technique.unlabelled = read_pool(unlabelled, like=corpus)
-    made = technique.augment(corpus.texts, corpus.labels)
+        technique.unlabelled = pool
+    made = new_rows(
+        technique, corpus.texts, corpus.labels, rows_in_focus(corpus, only, technique.seed) if only else None
+    )
     if drop_drifted and made.rows:
         kept, dropped = without_drift(corpus.texts, corpus.labels, made.rows, technique.seed)
         made = replace(made, rows=kept, shortfall=made.shortfall | dropped)
@@ -92,12 +102,22 @@ def augment(
     sheet: str | None = None,
     unlabelled: Pool | None = None,
     drop_drifted: bool = False,
+    only: str | None = None,
+    output: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
-    """The input's rows, then new ones for training. `settings` are the technique's, such as `copies` and `seed`."""
+    """The input's rows, then new ones for training. `settings` are the technique's, such as `copies` and `seed`.
+
+    `output` is a file to write them to as well, which may have an aspect file's own format.
+    """
     corpus = read(source, text=text, label=label, language=language, sheet=sheet)
-    augmented = augment_corpus(corpus, technique, settings, unlabelled=unlabelled, drop_drifted=drop_drifted)
+    if output:
+        check_output(corpus, output, [] if isinstance(unlabelled, list | tuple) else [unlabelled])
+    augmented = augment_corpus(corpus, technique, settings, unlabelled=unlabelled, drop_drifted=drop_drifted, only=only)
+    if output:
+        augmented.write(output)
+    asked = len(one_a_text(augmented.made.rows)) + sum(augmented.made.shortfall.values())
     for reason, count in augmented.made.shortfall.items():
-        notices.warning(f"{count:,} of the {augmented.made.asked:,} rows asked for were not made: {reason}.")
+        notices.warning(f"{count:,} of the {asked:,} rows asked for were not made: {reason}.")
     notices.info(f"{augmented.expectation} {TRAINING_ONLY}")
     return augmented.table()

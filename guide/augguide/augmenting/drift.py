@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from augguide.classifiers import make_classifier
+from augguide.corpora import one_a_text
 from augguide.evaluation.splits import inseparable_rows, paired_folds, stratified_order
 from augguide.neural.encoder import encode
 from augguide.techniques import NewRow
+from augguide.text.views import whole
 
 _MOST_JUDGE_ROWS = 5000
 _LEAST_SIMILARITY = 0.75
@@ -23,7 +25,13 @@ class Judgement:
 
 
 def judge(
-    texts: Sequence[str], labels: Sequence[str], new: Sequence[NewRow], classifier: str, seed: int
+    texts: Sequence[str],
+    labels: Sequence[str],
+    new: Sequence[NewRow],
+    classifier: str,
+    seed: int,
+    *,
+    every_row: bool = False,
 ) -> Judgement | None:
     """None where the corpus is too small to hold rows out."""
     splits = paired_folds(inseparable_rows(texts), labels, folds=5, seed=seed)
@@ -37,7 +45,8 @@ def judge(
         model = make_classifier(classifier, class_weights=True, seed=seed, calibrate=False)
         model.fit([texts[row] for row in training], [labels[row] for row in training])
         held = [at for at, new_fold in enumerate(new_folds) if new_fold == fold]
-        sources = sorted({new[at].sources[0] for at in held if new[at].sources} | set(split.test[:_MOST_JUDGE_ROWS]))
+        real = split.test if every_row else split.test[:_MOST_JUDGE_ROWS]
+        sources = sorted({new[at].sources[0] for at in held if new[at].sources} | set(real))
         for row, guess in zip(sources, model.predict([texts[row] for row in sources]), strict=True):
             judgement.real[row] = guess == labels[row]
         for at, guess in zip(held, model.predict([new[at].text for at in held]), strict=True):
@@ -60,11 +69,12 @@ def without_drift(
         at
         for at, row in enumerate(new)
         if judgement and not judgement.new[at] and (not row.sources or judgement.real[row.sources[0]])
-    } - far
-    dropped = {
-        "the filter found its meaning too far from its source": len(far),
-        "the filter found it closer to another label": len(mislabelled),
     }
-    return [row for at, row in enumerate(new) if at not in far and at not in mislabelled], {
-        why: n for why, n in dropped.items() if n
-    }
+    kept, dropped = list(new), {}
+    for reason, failing in (("its meaning too far from its source", far), ("it closer to another label", mislabelled)):
+        # A sentence goes with all its aspects.
+        texts_to_drop = {whole(new[at].text) for at in failing}
+        if going := one_a_text(row for row in kept if whole(row.text) in texts_to_drop):
+            dropped[f"the filter found {reason}"] = len(going)
+        kept = [row for row in kept if whole(row.text) not in texts_to_drop]
+    return kept, dropped

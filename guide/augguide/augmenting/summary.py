@@ -6,9 +6,11 @@ from statistics import fmean
 from pydantic import BaseModel, JsonValue
 
 from augguide.augmenting.drift import judge
+from augguide.corpora import one_a_text
 from augguide.tables import Corpus
 from augguide.techniques import Augmentation, Technique
 from augguide.text.similarity import diversity, novelty
+from augguide.text.views import whole
 
 TRAINING_ONLY = (
     "These rows are for training only. Split first, and augment the training part alone: "
@@ -54,15 +56,16 @@ class Summary(BaseModel):
 
 
 def summarise(corpus: Corpus, technique: Technique, made: Augmentation, expectation: str) -> Summary:
-    sample = random.Random(technique.seed).sample(made.rows, min(len(made.rows), _MEASURED_ROWS))
+    added = one_a_text(made.rows)
+    sample = random.Random(technique.seed).sample(added, min(len(added), _MEASURED_ROWS))
     quality = None
     if sample:
-        texts = [row.text for row in sample]
+        texts = [whole(row.text) for row in sample]
         judgement = judge(corpus.texts, corpus.labels, sample, "svm", technique.seed)
-        sources = [corpus.texts[source] for row in sample for source in row.sources]
+        sources = [whole(corpus.texts[source]) for row in sample for source in row.sources]
         quality = Quality(
             rows=len(sample),
-            novelty=round(novelty(texts, corpus.texts, sources), 3),
+            novelty=round(novelty(texts, list(map(whole, corpus.texts)), sources), 3),
             diversity=round(diversity(texts), 3),
             label_agreement=judgement and round(fmean(judgement.new), 3),
             original_agreement=judgement and round(fmean(judgement.real.values()), 3),
@@ -73,13 +76,17 @@ def summarise(corpus: Corpus, technique: Technique, made: Augmentation, expectat
         seed=technique.seed,
         engine=made.engine,
         rows=len(corpus.texts),
-        asked=made.asked,
-        added=len(made.rows),
+        asked=len(added) + sum(made.shortfall.values()),
+        added=len(added),
         shortfall=made.shortfall,
         quality=quality,
         figures={name: round(value, 3) for name, value in made.figures.items()},
         examples=[
-            Example(label=row.label, before=corpus.texts[row.sources[0]] if row.sources else None, after=row.text)
+            Example(
+                label=row.label,
+                before=whole(corpus.texts[row.sources[0]]) if row.sources else None,
+                after=whole(row.text),
+            )
             for row in sample[:_EXAMPLES]
         ],
         expectation=expectation,

@@ -74,12 +74,14 @@ class Technique(Sampler):
         """What repeats it, beside the language and the seed."""
         return self.model_dump(mode="json", exclude={"language", "seed"})
 
-    def augment(self, texts: Sequence[str], labels: Sequence[str]) -> Augmentation:
-        """New training rows for these rows."""
+    def augment(
+        self, texts: Sequence[str], labels: Sequence[str], among: Collection[int] | None = None
+    ) -> Augmentation:
+        """New training rows for these rows, or only for those at the positions `among`."""
         language = language_code(self.language) if self.language else detect_language(texts)
         self.check(language, set(labels))
         order = Order(texts, labels, language, self.seed)
-        order.owed = self._owed(labels)
+        order.owed = self._owed(labels, range(len(labels)) if among is None else sorted(among))
         order.transferable = self.balances and self.copies is None
         if (asked := sum(order.owed.values())) > MOST_NEW_ROWS:
             raise AugguideError(
@@ -90,11 +92,9 @@ class Technique(Sampler):
             self.fill(order)
         return Augmentation(order.rows, order.shortfall(), order.engine, order.figures)
 
-    def _owed(self, labels: Sequence[str]) -> dict[int, int]:
+    def _owed(self, labels: Sequence[str], rows: Sequence[int]) -> dict[int, int]:
         sizes = Counter(labels)
-        sources = [
-            row for row, label in enumerate(labels) if not self.minority or sizes[label] * len(sizes) < len(labels)
-        ]
+        sources = [row for row in rows if not self.minority or sizes[labels[row]] * len(sizes) < len(labels)]
         if self.share < 1:
             count = max(1, round(self.share * len(sources)))
             sources = sorted(stratified_order(sources, labels, self.seed)[:count])
@@ -104,7 +104,9 @@ class Technique(Sampler):
         for row in random.Random(self.seed).sample(sources, len(sources)):
             by_class[labels[row]].append(row)
         owed: dict[int, int] = {}
-        for label, rows in by_class.items():
-            each, extra = divmod(max(sizes.values()) - sizes[label], len(rows))
-            owed |= {row: min(each + (turn < extra), self.copies or MOST_NEW_ROWS + 1) for turn, row in enumerate(rows)}
+        for label, members in by_class.items():
+            each, extra = divmod(max(sizes.values()) - sizes[label], len(members))
+            owed |= {
+                row: min(each + (turn < extra), self.copies or MOST_NEW_ROWS + 1) for turn, row in enumerate(members)
+            }
         return dict(sorted(owed.items()))

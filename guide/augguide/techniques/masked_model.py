@@ -12,7 +12,8 @@ from augguide.errors import AugguideError
 from augguide.neural.hub import describe_engine, device, fast_dtype, load_pretrained
 from augguide.neural.windows import even_batches, pad, windowed_tokenizer
 from augguide.progress import report
-from augguide.techniques.neutral_words import neutral_words
+from augguide.techniques.neutral_words import exchangeable, neutral_words
+from augguide.text.spans import without_marks
 
 _WINDOW_WORDS = 48
 _WINDOW_TOKENS = 256
@@ -21,7 +22,7 @@ _GUESSES = 8
 
 
 class MaskedModel:
-    def __init__(self, name: str, language: str) -> None:
+    def __init__(self, name: str, language: str, function_words: bool) -> None:
         tokenizer, model = load_pretrained(name, AutoModelForMaskedLM)
         if tokenizer.mask_token is None:
             raise AugguideError(f"{name} is not a masked language model. Name one such as BERT or XLM-R.")
@@ -33,7 +34,7 @@ class MaskedModel:
         self._tokenizer = windowed_tokenizer(tokenizer, model.config, _WINDOW_TOKENS)
         spellings = (
             (word, self._tokenizer.encode(f" {word}", add_special_tokens=False).ids)
-            for word in islice(neutral_words(language), _VOCABULARY)
+            for word in (exchangeable(language) if function_words else islice(neutral_words(language), _VOCABULARY))
         )
         whole_words = {ids[0]: word for word, ids in spellings if len(ids) == 1 and ids[0] != tokenizer.unk_token_id}
         self._words = list(whole_words.values())
@@ -47,7 +48,7 @@ class MaskedModel:
 
     def _windows(self, parts: list[str], positions: Sequence[int]) -> list[tuple[list[int], list[int]]]:
         """The token ids of each window that holds a mask, with the masked positions."""
-        masked = [part.replace(self._mask, " ") for part in parts]
+        masked = [without_marks(part).replace(self._mask, " ") for part in parts]
         by_window: dict[int, list[int]] = {}
         for position in sorted(positions):
             masked[position] = self._mask
@@ -93,5 +94,5 @@ def _keep_outputs(model: Any, token_ids: list[int]) -> Any:
 
 
 @lru_cache(maxsize=1)
-def load_masked_model(name: str, language: str) -> MaskedModel:
-    return MaskedModel(name, language)
+def load_masked_model(name: str, language: str, *, function_words: bool) -> MaskedModel:
+    return MaskedModel(name, language, function_words)

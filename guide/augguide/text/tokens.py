@@ -6,9 +6,12 @@ from functools import lru_cache
 
 import regex
 
+from augguide.text.spans import SPAN
+
 _DOMAINS = "com|org|net|edu|gov|gob|info|io|ly|tv|cl|mx|ar|br|pt|pe|uy|uk|eu|co|es"
 # Repeats are bounded, so that a long run of letters and dots is scanned in linear time.
 PROTECTED_KINDS = {
+    "span": SPAN,
     "address": r"\w[\w.+-]{0,63}+@[\w-]++(?:\.[\w-]++)+",
     "url": (
         r"\w{1,40}+://\S+|(?i:www)\.\S+|(?:[\w-]{1,63}+\.){1,5}"
@@ -22,11 +25,9 @@ PROTECTED_KINDS = {
     "number": r"(?:R?\p{Sc})?(?:\w{0,40}?[-_]?\d)\w*+(?:[.,:/-]\d\w*+)*+%?",
 }
 WORD = r"\p{L}[\p{L}\p{M}]*+(?:['’´`_-]\p{L}[\p{L}\p{M}]*+)*+"
-_LATIN = "[A-Za-zÀ-ÖØ-öø-ÿ]++"
-# Most words are Latin letters before a space, or before marks and a space. No protected kind starts so.
-_FREE_END = r"(?=[,.!?]*+(?:[ \n]|\Z))"
-_SIMPLE_TEXT = re.compile(rf"(?:[ \n¿¡,.!?]*+(?![xX][dD]){_LATIN}{_FREE_END})*+[ \n,.!?]*+")
-_LATIN_WORDS = re.compile(f"({_LATIN})")
+# Most words are Latin letters between spaces, perhaps with marks after them. No protected kind looks so.
+_SIMPLE_WORD = re.compile(r"(?<![^ \n])(?![xX][dD])([A-Za-zÀ-ÖØ-öø-ÿ]++)(?=[,.!?]*+(?:[ \n]|\Z))")
+_SIMPLE_GAPS = frozenset({"", " ", ", ", ". ", ".", "!", "! ", "?", "? "})
 SENTENCE_END = regex.compile(r"[.!?…\n]")
 
 
@@ -55,19 +56,25 @@ def protected_pattern(protect: tuple[str, ...] = ()) -> regex.Pattern[str]:
 def _word_splitter(protect: tuple[str, ...]) -> regex.Pattern[str]:
     protected = "|".join(PROTECTED_KINDS.values())
     # Each match of a protected piece is skipped. The lookahead spares spaces and marks the trial of every kind.
-    pieces = rf"(?|(?![xX][dD])({_LATIN}){_FREE_END}|(?:{protected})(*SKIP)(*FAIL)|({WORD}))"
+    pieces = rf"(?:(?:{protected})(*SKIP)(*FAIL)|({WORD}))"
     return regex.compile(rf"{_phrases(protect)}(*SKIP)(*FAIL)|{pieces}" if protect else rf"(?=[^\s,.!?]){pieces}")
 
 
 def split_words(text: str, protect: tuple[str, ...] = ()) -> list[str]:
     """Parts that join back into `text`: editable words at the odd positions, all else between them."""
-    if not protect and _SIMPLE_TEXT.fullmatch(text):
-        return _LATIN_WORDS.split(text)  # twice as quick
-    return _word_splitter(protect).split(text)
+    split = _word_splitter(protect).split
+    if protect or "<" in text:  # phrases and tags may span words
+        return split(text)
+    # The full pattern is several times slower, so it sees only what the simple one leaves.
+    parts = _SIMPLE_WORD.split(text)
+    for at in range(len(parts) - 1, -1, -2):
+        if parts[at] not in _SIMPLE_GAPS:
+            parts[at : at + 1] = split(parts[at])
+    return parts
 
 
 def protected_pieces(text: str, protect: tuple[str, ...] = ()) -> list[str]:
-    """The URLs, addresses, mentions, hashtags, numbers, emoji, tags and `protect` phrases in `text`."""
+    """The marked spans, URLs, addresses, mentions, hashtags, numbers, emoji, tags and `protect` phrases in `text`."""
     return [match[0] for match in protected_pattern(protect).finditer(text)]
 
 

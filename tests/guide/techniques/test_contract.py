@@ -91,7 +91,9 @@ UNEDITED_STAYS = {
     "llm": lambda source, new: True,  # it rewrites all of a short text
 }
 UNEDITED_STAYS |= dict.fromkeys(["eda-balance", "eda/heavy"], UNEDITED_STAYS["eda"])
-UNEDITED_STAYS |= {"back-translation/marian": keeps_marks, "nlpaug/delete": UNEDITED_STAYS["eda/delete"]}
+UNEDITED_STAYS["back-translation/marian"] = keeps_marks
+# nlpaug capitalises the word that follows a deleted capital.
+UNEDITED_STAYS["nlpaug/delete"] = lambda source, new: is_within(new.lower(), source.lower())
 
 
 def check_rewrite(case, texts, row, language):

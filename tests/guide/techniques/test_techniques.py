@@ -87,10 +87,11 @@ def test_codes_need_descriptions():
 def test_apertium_keeps_rows_aligned_and_is_recorded(apertium):
     animals = ["perro", "gato", "caballo", "conejo"]
     texts = [f"el {animal} negro de mi vecino\ncorre mas que el mío \0 [1] ^a$" for animal in animals]
-    made = make_technique("back-translation", language="es", pivots="en,fr").augment(texts, ["a"] * 4)
+    made = make_technique("back-translation", language="es", pivots="en,fr", copies=3).augment(texts, ["a"] * 4)
     assert made.engine.startswith("Apertium")
     assert "spa-eng" in made.engine
-    assert made.asked == 8
+    assert made.asked == 12
+    assert made.shortfall["each pivot gives one row, and there are no more pivots"] == 4
     assert {row.sources for row in made.rows} == {(0,), (1,), (2,), (3,)}
     for row in made.rows:
         assert [animal for animal in animals if animal in row.text] == [animals[row.sources[0]]]

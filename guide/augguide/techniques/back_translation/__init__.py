@@ -70,6 +70,9 @@ class BackTranslation(Technique):
         engine = self._engine(order.language)
         routes = engine.routes(order.language)
         pivots = (self.pivots or tuple(routes))[: self.copies]
+        for source, owed in order.owed.items():
+            order.owed[source] = min(owed, len(pivots))
+            order.unmade["each pivot gives one row, and there are no more pivots"] += owed - order.owed[source]
         trips = {pivot: list(pairwise(routes[pivot] + routes[pivot][-2::-1])) for pivot in pivots}
         order.engine = engine.describe(list(dict.fromkeys(hop for trip in trips.values() for hop in trip)))
         notices.info(f"Back-translating through {', '.join(pivots)} with {order.engine}.")
