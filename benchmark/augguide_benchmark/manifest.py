@@ -19,9 +19,12 @@ class Entry(BaseModel, frozen=True):
     family: str
     language: str
     formality: str | None = Field(default=None, alias="register")
+    aspects: bool = False
+    """Whether it is an aspect file instead. Its sizes then count sentences."""
 
     def read(self) -> Corpus:
-        return augguide.read(self.file, text="text", label="label", language=self.language)
+        columns = {} if self.aspects else {"text": "text", "label": "label"}
+        return augguide.read(self.file, text=columns.get("text"), label=columns.get("label"), language=self.language)
 
 
 def read_manifest(folder: Path) -> dict[str, Entry]:

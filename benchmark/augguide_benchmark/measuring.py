@@ -1,6 +1,7 @@
 """Measures one technique on one sample of a corpus, with each of its classifiers."""
 
 import json
+import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
@@ -17,6 +18,7 @@ from augguide.progress import hushed, listening
 from augguide.tables import Corpus
 from augguide.techniques import technique_class
 from augguide.techniques.unlabelled.base import PoolTechnique
+from augguide.text.views import whole
 from augguide_benchmark.manifest import Entry
 from augguide_rules.pipeline import Pipeline
 from augguide_rules.table import Result
@@ -44,7 +46,12 @@ def corpus_of(entry: Entry) -> Corpus:
 @lru_cache(maxsize=4)
 def sample_of(entry: Entry, size: int, repeat: int) -> Split:
     corpus = corpus_of(entry)
-    return draw_sample(corpus.texts, corpus.labels, size=size, seed=repeat)
+    if not entry.aspects:
+        return draw_sample(corpus.texts, corpus.labels, size=size, seed=repeat)
+    split = draw_sample(corpus.texts, corpus.labels, size=len(corpus.texts), seed=repeat)
+    sentences = dict.fromkeys(whole(corpus.texts[row]) for row in split.train)
+    drawn = set(random.Random(repeat).sample(list(sentences), len(sentences))[:size])
+    return split._replace(train=[row for row in split.train if whole(corpus.texts[row]) in drawn])
 
 
 def versions(pipeline: Pipeline) -> dict[str, int]:

@@ -19,6 +19,8 @@ _LEAST_GROWTH = 1.2
 
 
 def _entries(spec: Spec, corpora: Path) -> list[Entry]:
+    if spec.corpus:
+        return [entry.model_copy(update={"file": corpora.resolve() / entry.file}) for entry in spec.corpus]
     manifest = read_manifest(corpora)
     for name in set(spec.corpora or ()) - manifest.keys():
         raise unknown_name("corpus", name, manifest)

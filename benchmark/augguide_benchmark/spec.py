@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
 from augguide.errors import AugguideError, unknown_name
+from augguide_benchmark.manifest import Entry
 from augguide_rules.pipeline import Pipeline
 
 _SHIPPED = Path(__file__).parent / "specs"
@@ -46,6 +47,8 @@ class Spec(BaseModel):
 
     corpora: list[str] | None = None
     """Names in the manifest; all of them if left out."""
+    corpus: list[Entry] = []
+    """Corpora to run in place of the manifest's, with their files under the corpora folder."""
     sizes: list[PositiveInt]
     repeats: PositiveInt
     grid: list[Grid]

@@ -6,8 +6,10 @@ from typing import get_args
 
 from pydantic import BaseModel
 
+from augguide.aspects.rows import AspectCounts, count_aspects, sentences_of
+from augguide.corpora import read
 from augguide.errors import chosen
-from augguide.tables import Corpus, Reading, Source, read
+from augguide.tables import Corpus, Reading, Source
 from augguide.text.formality import INFORMAL_FROM, Informality, measure_informality
 from augguide.text.language import detect_language, language_code
 from augguide.text.twins import twin_key
@@ -36,6 +38,8 @@ class Profile(BaseModel):
     """Texts that occur with more than one label."""
     small_classes: list[str]
     """Classes with too few rows to learn."""
+    aspects: AspectCounts | None = None
+    """Where each row is an aspect. Words, formality and duplicates are then those of the sentences."""
     reading: Reading | None = None
 
     @property
@@ -57,14 +61,17 @@ def _repeats(texts: Sequence[str], labels: Sequence[str]) -> tuple[int, int]:
 def profile_rows(
     texts: Sequence[str], labels: Sequence[str], *, language: str | None = None, formality: str | None = None
 ) -> Profile:
-    language = language_code(language) if language else detect_language(texts)
     classes = dict(Counter(labels).most_common())
+    if sentences := sentences_of(texts[:1]) and sentences_of(texts):
+        texts = [sentence.text for sentence in sentences]
+        labels = [str(sorted({aspect.polarity.casefold() for aspect in sentence.aspects})) for sentence in sentences]
+    language = language_code(language) if language else detect_language(texts)
     mean_words = round(sum(len(text.split()) for text in texts) / len(texts), 2)
     imbalance = round(max(classes.values()) / min(classes.values()), 2)
     informality = measure_informality(texts, language)
     measured = "informal" if informality.score >= INFORMAL_FROM else "formal"
     traits = traits_of(
-        rows=len(texts),
+        rows=sum(classes.values()),
         classes=len(classes),
         mean_words=mean_words,
         formality=chosen("formality", formality or measured, get_args(Formality)),
@@ -73,7 +80,8 @@ def profile_rows(
     duplicates, conflicts = _repeats(texts, labels)
     return Profile(
         **traits.model_dump(exclude={"imbalance"}),
-        rows=len(texts),
+        rows=sum(classes.values()),
+        aspects=count_aspects(sentences) if sentences else None,
         classes=classes,
         language=language,
         mean_words=mean_words,

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from augguide_rules import guide as shipped_guide
-from augguide_rules import table as shipped_table
 from augguide_rules.effects import measure_effects, pipeline_of
 from augguide_rules.forecast import forecasts, margins
-from augguide_rules.guide import Evidence, Guide, Scope
+from augguide_rules.guide import FILE_NAME, Evidence, Guide, Scope
 from augguide_rules.induction import induce
-from augguide_rules.pipeline import BASELINE, LEAST_FAMILIES, Pipeline
-from augguide_rules.table import Result, TableError, read_results, write_results
+from augguide_rules.pipeline import BASELINE, LEAST_ASPECT_FAMILIES, LEAST_FAMILIES, Pipeline
+from augguide_rules.table import SHIPPED, Result, TableError, read_results, write_results
 from augguide_rules.traits import TASKS
 from augguide_rules.trees import grow_tree
 
@@ -27,19 +25,18 @@ def _seconds_per_thousand_words(results: Sequence[Result]) -> float:
     )
 
 
-def derive(results: Sequence[Result]) -> Guide:
+def derive(results: Sequence[Result], *, aspects: bool = False) -> Guide:
+    least = LEAST_ASPECT_FAMILIES if aspects else LEAST_FAMILIES
     measured = measure_effects(results)
     families = {pipeline: len({cell.family for cell in cells}) for pipeline, cells in measured.items()}
-    effects = {pipeline: cells for pipeline, cells in measured.items() if families[pipeline] >= LEAST_FAMILIES}
+    effects = {pipeline: cells for pipeline, cells in measured.items() if families[pipeline] >= least}
     if BASELINE not in effects:
-        raise TableError(
-            f"Rules need a plain svm measured twice or more on {LEAST_FAMILIES} families. Run more corpora."
-        )
+        raise TableError(f"Rules need a plain svm measured twice or more on {least} families. Run more corpora.")
     runs: dict[Pipeline, list[Result]] = defaultdict(list)
     for result in results:
         if result.status == "ok" and not result.settings:
             runs[pipeline_of(result)].append(result)
-    rules, findings = induce(effects)
+    rules, findings = induce(effects, least)
     margin_of = margins(effects)
     baseline = runs[BASELINE]
     guide = Guide(
@@ -51,7 +48,7 @@ def derive(results: Sequence[Result]) -> Guide:
             most_rows=max(result.rows for result in baseline),
         ),
         rules=rules,
-        plain_rules=induce(effects, plain=True)[0],
+        plain_rules=induce(effects, least, plain=True)[0],
         evidence=[
             Evidence(
                 pipeline=pipeline,
@@ -70,13 +67,11 @@ def derive(results: Sequence[Result]) -> Guide:
     return guide
 
 
-def publish(table: Path, folder: Path) -> Guide:
+def publish(table: Path, folder: Path, *, aspects: bool = False) -> Guide:
     """Write the table and its guide into `folder`, under the names that the package ships them by."""
     results = read_results(table)
-    guide = derive(results)
+    guide = derive(results, aspects=aspects)
     folder.mkdir(parents=True, exist_ok=True)
-    write_results(folder / shipped_table.SHIPPED.name, results)
-    (folder / shipped_guide.SHIPPED.name).write_text(
-        guide.model_dump_json(exclude_defaults=True) + "\n", encoding="utf-8"
-    )
+    write_results(folder / SHIPPED.name, results)
+    (folder / FILE_NAME).write_text(guide.model_dump_json(exclude_defaults=True) + "\n", encoding="utf-8")
     return guide

@@ -1,14 +1,14 @@
 """All that is derived from a results table. The shipped one is read from JSON, which keeps advice quick."""
 
 from functools import cache
-from pathlib import Path
 
 from pydantic import BaseModel
 
 from augguide_rules.pipeline import Level, Pipeline
+from augguide_rules.table import shipped_folder
 from augguide_rules.traits import TITLES, VALUES, Conditions, Task, Traits
 
-SHIPPED = Path(__file__).parent / "evidence" / "guide.json"
+FILE_NAME = "guide.json"
 FEATURES = [
     ("task", "SA"),
     ("task", "EA"),
@@ -140,5 +140,5 @@ class Guide(BaseModel):
 
 
 @cache
-def shipped_guide() -> Guide:
-    return Guide.model_validate_json(SHIPPED.read_bytes())
+def shipped_guide(*, aspects: bool = False) -> Guide:
+    return Guide.model_validate_json((shipped_folder(aspects=aspects) / FILE_NAME).read_bytes())

@@ -70,14 +70,14 @@ def _split(leaf: _Leaf, splits_left: int = _MOST_SPLITS) -> list[_Leaf]:
     return [part for side in sides for part in _split(side, splits_left - 1)] if strength >= _LEAST_T else [leaf]
 
 
-def _leaves(effects: Effects, *, by_gain: bool) -> Iterator[_Leaf]:
+def _leaves(effects: Effects, least_families: int, *, by_gain: bool) -> Iterator[_Leaf]:
     for task in TASKS:
         for pipeline, all_cells in effects.items():
             own = {cell: effect for cell, effect in all_cells.items() if cell.traits.task == task}
-            pooled = len({cell.family for cell in own}) < LEAST_FAMILIES
+            pooled = len({cell.family for cell in own}) < least_families
             graded_by = "gain" if by_gain or pipeline.is_control else "net_gain"
             leaf = _Leaf(pipeline, task, pooled, graded_by, {}, all_cells if pooled else own)
-            if len(leaf.graded) >= LEAST_FAMILIES and pipeline != unaugmented(pipeline.classifier):
+            if len(leaf.graded) >= least_families and pipeline != unaugmented(pipeline.classifier):
                 yield from _split(leaf)
 
 
@@ -133,10 +133,15 @@ def _rule(group: Sequence[_Leaf], *, state_weights: bool) -> Rule:
     )
 
 
-def induce(effects: Effects, *, plain: bool = False) -> tuple[list[Rule], dict[Pipeline, list[Finding]]]:
+def induce(
+    effects: Effects, least_families: int, *, plain: bool = False
+) -> tuple[list[Rule], dict[Pipeline, list[Finding]]]:
     """The rules, best first within each task, and each pipeline's share of them."""
     chosen = {pipeline: cells for pipeline, cells in effects.items() if not (plain and pipeline.class_weights)}
-    pairs = [(_rule(group, state_weights=not plain), group) for group in _merged(list(_leaves(chosen, by_gain=plain)))]
+    pairs = [
+        (_rule(group, state_weights=not plain), group)
+        for group in _merged(list(_leaves(chosen, least_families, by_gain=plain)))
+    ]
     pairs.sort(
         key=lambda pair: (
             TASKS.index(pair[0].task),

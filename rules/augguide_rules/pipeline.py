@@ -9,6 +9,8 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 CONTROLS = ("none", "oversample", "copy")
 LEAST_GAIN = 1.0
 LEAST_FAMILIES = 4
+LEAST_ASPECT_FAMILIES = 3
+"""No more have been measured, and advice on aspects says so."""
 
 
 class Pipeline(BaseModel, frozen=True):

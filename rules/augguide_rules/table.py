@@ -14,6 +14,10 @@ from augguide_rules.traits import Formality
 SHIPPED = Path(__file__).parent / "evidence" / "results.csv"
 
 
+def shipped_folder(*, aspects: bool) -> Path:
+    return SHIPPED.parent / "aspects" if aspects else SHIPPED.parent
+
+
 class TableError(ValueError):
     """A results table that cannot be used. The message says why."""
 

@@ -8,6 +8,7 @@ from typer import Option
 import augguide
 from augguide.advice.evidence import trees
 from augguide.advice.models import Advice
+from augguide.aspects.rows import AspectCounts
 from augguide.locale import listed
 from augguide.profiling import LEAST_ROWS_TO_LEARN, Profile
 from augguide.text.formality import INFORMAL_FROM
@@ -21,15 +22,24 @@ _SHOWN_RECOMMENDATIONS = 5
 _TASK_TITLES = {"SA": "SA (two classes)", "EA": "EA (more than two classes)"}
 
 
+def _on_aspects(counts: AspectCounts) -> str:
+    return (
+        f"a row each, in {counts.sentences:,} sentences of {counts.reviews:,} reviews; {counts.implicit:,} implicit; "
+        f"{len(counts.categories)} categories"
+    ).replace(" of 0 reviews", "")
+
+
 def _profile_lines(found: Profile) -> list[str]:
     informality = found.informality
-    sampled = f", in a sample of {informality.texts:,} texts" if informality.texts < found.rows else ""
+    texts = found.aspects.sentences if found.aspects else found.rows
+    sampled = f", in a sample of {informality.texts:,} texts" if informality.texts < texts else ""
     measured = f"{informality.score:.1f} informal marks in 100 words{sampled}; informal from {INFORMAL_FROM}"
     classes = [(label, f"{rows:,}", f"{rows / found.rows:.0%}") for label, rows in found.classes.items()]
     return [
         *columns(
             [
                 ("Rows", f"{found.rows:,} (size {found.size})"),
+                *([("Aspects", _on_aspects(found.aspects))] if found.aspects else []),
                 ("Task", _TASK_TITLES[found.task]),
                 ("Language", found.language),
                 ("Words a text", f"{found.mean_words:.1f} ({found.length})"),
@@ -155,6 +165,7 @@ def rules(
         Option(help="plain shows the paper's view: no class weights, graded by gain.", metavar="control|plain"),
     ] = "control",
     tree: Annotated[bool, Option("--tree", help="Show the decision trees.")] = False,
+    aspects: options.Aspects = False,
     results: options.Results = None,
     as_json: options.Json = False,
 ) -> None:
@@ -162,7 +173,7 @@ def rules(
     if tree:
         if level or technique or classifier or baseline != "control":
             raise augguide.AugguideError("--tree shows whole trees. Of the filters, give it only --task.")
-        grown = trees(task=task, results=results)
+        grown = trees(task=task, results=results, aspects=aspects)
         if as_json:
             return show_json(grown)
         for name, root in grown.items():
@@ -173,7 +184,13 @@ def rules(
             )
         return None
     found = augguide.rules(
-        task=task, level=level, technique=technique, classifier=classifier, baseline=baseline, results=results
+        task=task,
+        level=level,
+        technique=technique,
+        classifier=classifier,
+        baseline=baseline,
+        results=results,
+        aspects=aspects,
     )
     if as_json:
         return show_json(found)

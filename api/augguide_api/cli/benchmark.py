@@ -76,12 +76,14 @@ def report(
 
 @app.command()
 def derive(
-    results: Table, output: Annotated[Path, Option("--into", help="The folder to write to.", metavar="DIR")]
+    results: Table,
+    output: Annotated[Path, Option("--into", help="The folder to write to.", metavar="DIR")],
+    aspects: options.Aspects = False,
 ) -> None:
     """Write a results table and the guide derived from it, as the package ships them."""
     from augguide_rules.derive import publish
 
-    guide = publish(results, output)
+    guide = publish(results, output, aspects=aspects)
     show(f"Wrote {len(guide.rules)} rules from {guide.scope.corpora} corpora to {output}.")
 
 

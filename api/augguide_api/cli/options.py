@@ -9,7 +9,9 @@ from augguide import AugguideError
 
 File = Annotated[
     Path,
-    Argument(help="A table of texts and labels: CSV, TSV, Excel, JSON Lines or Parquet.", metavar="FILE"),
+    Argument(
+        help="A table of texts and labels: CSV, TSV, Excel, JSON Lines or Parquet; or an aspect file.", metavar="FILE"
+    ),
 ]
 Text = Annotated[str | None, Option(help="The text column: a header, or a position from 1.", metavar="COLUMN")]
 Label = Annotated[str | None, Option(help="The label column: a header, or a position from 1.", metavar="COLUMN")]
@@ -21,6 +23,7 @@ Language = Annotated[
 Formality = Annotated[str | None, Option(help="formal or informal. Measured if left out.", metavar="REGISTER")]
 Unlabelled = Annotated[Path | None, Option(help="Unlabelled texts: a table, or one text a line.", metavar="FILE")]
 Results = Annotated[Path | None, Option(help="A results table of your own, added to the shipped one.", metavar="FILE")]
+Aspects = Annotated[bool, Option("--aspects", help="The evidence on sentences with aspects.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="The same seed gives the same result.", metavar="N")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 OutputFile = Annotated[

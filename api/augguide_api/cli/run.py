@@ -41,7 +41,7 @@ def _result_lines(result: RunResult, output: Path) -> list[str]:
         "",
         *(wrapped(f"{title(item.pipeline, item.fine_tuned)}: {item.reason}") for item in untried[:1]),
         *([wrapped(f"It ran on {result.engine}.")] if result.engine else []),
-        f"Wrote the model, training.csv, result.json and report.html to {output} in {result.seconds:.0f} s.",
+        f"Wrote the model, its training file, result.json and report.html to {output} in {result.seconds:.0f} s.",
         "To label new texts:",
         f"  augguide predict {shlex.quote(str(output))} FILE -o predictions.csv",
     ]

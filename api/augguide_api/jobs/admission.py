@@ -17,7 +17,7 @@ _NOT_FOR = {
     "augment": ("classifier", "class_weights", "budget", "metric", "group", "formality", "test"),
 }
 # Words in any other setting may name a model, a folder or an address. So a new setting starts out closed.
-_WORDED_SETTINGS = {"protect", "descriptions", "operations", "mode", "engine", "head"}
+_WORDED_SETTINGS = {"protect", "descriptions", "operations", "mode", "engine", "head", "teacher", "rebalance"}
 
 
 def _is_allowed(name: str, value: JsonValue, models: tuple[str, ...]) -> bool:

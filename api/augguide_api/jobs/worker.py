@@ -20,6 +20,7 @@ from filelock import FileLock
 import augguide
 from augguide.augmenting import augment_corpus
 from augguide.augmenting.summary import Summary
+from augguide.corpora import own_extension
 from augguide.locale import speaking
 from augguide.progress import listening, notices, report
 from augguide.running.folder import RESULT
@@ -68,7 +69,8 @@ def _augment(corpus: Corpus, options: JobOptions, files: Mapping[str, Upload], o
     augmented = augment_corpus(corpus, options.technique, settings, unlabelled=files.get("unlabelled"))
     summary = augmented.summary()
     output.mkdir(exist_ok=True)
-    write(augmented.table(), output / "augmented.csv")
+    for extension in {".csv", own_extension(corpus)}:
+        augmented.write(output / f"augmented{extension}")
     (output / RESULT).write_text(json.dumps(summary.model_dump(), indent=2) + "\n", encoding="utf-8")
     return summary
 

@@ -12,10 +12,12 @@ from werkzeug import Response as Redirect
 from augguide import AugguideError, locale
 from augguide.advice.evidence import trees
 from augguide.advice.models import Advice
+from augguide.aspects.corpus import AspectCorpus
 from augguide.tables import Upload, stream_texts
 from augguide.tables.cells import column_texts
 from augguide.text.formality import INFORMAL_FROM
 from augguide.text.signals import SIGNALS
+from augguide.text.views import whole
 from augguide_api.http.advice import advise
 from augguide_api.http.bodies import uploads, validated
 from augguide_api.http.context import jobs
@@ -43,8 +45,10 @@ def _columns_page(upload_id: str, upload: Upload, options: AdviceOptions) -> Res
     try:
         corpus = options.read(upload)
         table, reading, problem = corpus.table, corpus.reading, None
+        has_columns = not isinstance(corpus, AspectCorpus)
     except RefusalError as refusal:
         table, reading, problem = _any_rows(upload, options.sheet), None, refusal.problem
+        has_columns = True
     names = [str(name) for name in table.columns]
     shown = table.iloc[:_FIRST_ROWS, :_FIRST_COLUMNS]
     return page(
@@ -55,6 +59,7 @@ def _columns_page(upload_id: str, upload: Upload, options: AdviceOptions) -> Res
         options=options,
         reading=reading,
         problem=problem,
+        has_columns=has_columns,
         # By position, which a file without a header has too. The reader takes a number as a header first.
         choices={name if str(at) in names else str(at): name for at, name in enumerate(names, start=1)},
         header=names[:_FIRST_COLUMNS],
@@ -70,7 +75,7 @@ def _lengths(texts: list[str]) -> dict[str, int]:
 
 def _own_part(advice: Advice) -> Tree:
     """The task's tree, less the first question's other answers."""
-    (tree,) = trees(task=advice.profile.task).values()
+    (tree,) = trees(task=advice.profile.task, aspects=bool(advice.profile.aspects)).values()
     taken = {answer: rest for answer, rest in tree.branches.items() if f"{tree.question} IS {answer}" in advice.path}
     return tree.model_copy(update={"branches": taken or tree.branches})
 
@@ -109,7 +114,7 @@ def advice(upload_id: str) -> Response:
         name=upload.name,
         given=options.model_dump(exclude_none=True),
         advice=found,
-        lengths=_lengths(corpus.texts),
+        lengths=_lengths(list(map(whole, corpus.texts))),
         marks={term(SIGNALS[signal]): rate for signal, rate in found.profile.informality.signals.items()},
         informal_from=INFORMAL_FROM,
         tree=_own_part(found),

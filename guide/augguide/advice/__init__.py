@@ -9,9 +9,10 @@ from augguide import classifiers
 from augguide.advice import wording
 from augguide.advice.evidence import Results, guide_for
 from augguide.advice.models import Advice, Recommendation
+from augguide.corpora import read
 from augguide.errors import AugguideError, NotApplicableError, chosen
 from augguide.profiling import Profile, profile
-from augguide.tables import Corpus, Source, read
+from augguide.tables import Corpus, Source
 from augguide.techniques import make_technique
 from augguide.techniques.back_translation import BackTranslation
 from augguide.techniques.back_translation.apertium import Apertium
@@ -108,7 +109,7 @@ def recommend(
     corpus = read(source, text=text, label=label, language=language, sheet=sheet)
     found = profile(corpus, language=language, formality=formality)
     has_pool = bool(read_pool(unlabelled, like=corpus))
-    guide = guide_for(results)
+    guide = guide_for(results, aspects=bool(found.aspects))
     if not (ranking := applicable(guide, found, classifier=classifier, has_pool=has_pool)):
         measured = sorted({evidence.pipeline.classifier for evidence in guide.evidence})
         raise AugguideError(

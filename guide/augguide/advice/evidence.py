@@ -16,13 +16,14 @@ Results = str | os.PathLike[str] | None
 """A results table of the user's own, which is added to the shipped one."""
 
 
-def guide_for(results: Results = None) -> Guide:
+def guide_for(results: Results = None, *, aspects: bool = False) -> Guide:
+    """Sentences with aspects have evidence of their own."""
     if results is None:
-        return shipped_guide()
+        return shipped_guide(aspects=aspects)
     from augguide_rules.derive import derive  # it loads scipy, which shipped advice does without
 
     try:
-        return derive(table.latest(_shipped_results() + table.read_results(Path(results))))
+        return derive(table.latest(_shipped_results(aspects) + table.read_results(Path(results))), aspects=aspects)
     except table.TableError as error:
         raise AugguideError(str(error)) from error
 
@@ -35,9 +36,10 @@ def rules(
     classifier: str | None = None,
     baseline: str = "control",
     results: Results = None,
+    aspects: bool = False,
 ) -> list[Rule]:
     """The rules that match. With `baseline="plain"`, the paper's view: unweighted pipelines, graded by gain."""
-    guide = guide_for(results)
+    guide = guide_for(results, aspects=aspects)
     task = task and chosen("task", task, TASKS)
     level = level and chosen("level", level, LEVELS)
     technique = technique and chosen("technique", technique, techniques.NAMES)
@@ -54,10 +56,10 @@ def rules(
     ]
 
 
-def trees(*, task: str | None = None, results: Results = None) -> dict[Task, Tree]:
+def trees(*, task: str | None = None, results: Results = None, aspects: bool = False) -> dict[Task, Tree]:
     """For each task, the tree that leads from a corpus's traits to what to use."""
     wanted = [chosen("task", task, TASKS)] if task else TASKS
-    return {name: tree for name, tree in guide_for(results).trees.items() if name in wanted}
+    return {name: tree for name, tree in guide_for(results, aspects=aspects).trees.items() if name in wanted}
 
 
 def results_behind(rule: Rule | None = None) -> list[Result]:
@@ -68,5 +70,5 @@ def results_behind(rule: Rule | None = None) -> list[Result]:
 
 
 @cache
-def _shipped_results() -> list[Result]:
-    return table.read_results(table.SHIPPED)
+def _shipped_results(aspects: bool = False) -> list[Result]:
+    return table.read_results(table.shipped_folder(aspects=aspects) / table.SHIPPED.name)

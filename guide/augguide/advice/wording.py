@@ -76,7 +76,10 @@ def caveats(profile: Profile, scope: Scope, first: Recommendation) -> list[str]:
             "The evidence runs from {least_rows:,} to {most_rows:,} rows, so for {rows:,} it is an extrapolation."
         )
         found.append(say(template, rows=profile.rows, **dict(scope)))
-    if first.families < _FEW_FAMILIES:
+    if profile.aspects:
+        template = "For aspects the evidence is thin: only {corpora} corpora of reviews. Check it on your own data."
+        found.append(say(template, corpora=scope.corpora))
+    elif first.families < _FEW_FAMILIES:
         template = "This rests on only {families} families of corpora, so check it on your own data."
         found.append(say(template, families=first.families))
     if profile.small_classes:

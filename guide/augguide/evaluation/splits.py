@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from augguide.text.twins import twin_groups
+from augguide.text.views import View
 
 _TEST_SHARE = 0.3
 
@@ -19,7 +20,7 @@ class Split(NamedTuple):
 
 
 def inseparable_rows(texts: Sequence[str], groups: Sequence[Hashable] | None = None) -> list[list[int]]:
-    """The rows in bundles: twins share one, and so do rows with the same group other than None."""
+    """The rows in bundles: twins share one, and so do rows of one group, given or their own."""
     twins = twin_groups(texts)
     parent = list(range(len(texts)))
 
@@ -30,9 +31,11 @@ def inseparable_rows(texts: Sequence[str], groups: Sequence[Hashable] | None = N
         return twin
 
     first_twin: dict[Hashable, int] = {}
-    for twin, group in zip(twins, groups or (), strict=False):
-        if group is not None:
-            parent[root(twin)] = root(first_twin.setdefault(group, twin))
+    own_groups = [text.group if isinstance(text, View) else None for text in texts]
+    for kind, ties in enumerate([groups or (), own_groups]):
+        for twin, group in zip(twins, ties, strict=False):
+            if group is not None:
+                parent[root(twin)] = root(first_twin.setdefault((kind, group), twin))
     bundles = defaultdict(list)
     for row, twin in enumerate(twins):
         bundles[root(twin)].append(row)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from augguide.classifiers import make_classifier
+from augguide.corpora import new_rows
 from augguide.evaluation.splits import Split
 from augguide.techniques import Augmentation, Technique, make_technique
 from augguide.techniques.unlabelled.base import PoolTechnique
@@ -73,7 +74,7 @@ class Trial:
             technique = self._setup.technique(name)
             if isinstance(technique, PoolTechnique):
                 technique.unlabelled = self.pool
-            made = technique.augment(self.texts, self.labels)
+            made = new_rows(technique, self.texts, self.labels)
             # An edit of a short text can land on a test text by chance.
             unseen = [row for row in made.rows if not self._test_keys or twin_key(row.text) not in self._test_keys]
             self._added[name] = replace(made, rows=unseen)

@@ -10,6 +10,7 @@ from typing import Any
 
 from augguide.advice import applicable
 from augguide.advice.evidence import Results, guide_for
+from augguide.corpora import read
 from augguide.errors import AugguideError, chosen
 from augguide.evaluation.metrics import METRICS
 from augguide.evaluation.splits import inseparable_rows
@@ -29,7 +30,7 @@ from augguide.running.outcome import Outcome
 from augguide.running.race import Race
 from augguide.running.track import Track
 from augguide.running.wording import on_added_rows, on_unchecked, summary_of, title
-from augguide.tables import Corpus, Source, read
+from augguide.tables import Corpus, Source
 from augguide.tables.source import path_of
 from augguide.techniques.unlabelled.pool import Pool, read_pool
 from augguide_rules.guide import Guide
@@ -118,7 +119,7 @@ def run(
     pool = read_pool(unlabelled, like=corpus)
     setup = Setup(corpus.texts, corpus.labels, found.language, seed, pool, request.checked_settings(settings))
     narrowing = request.narrowing_of(setup, technique, classifier, class_weights)
-    guide = results if isinstance(results, Guide) else guide_for(results)
+    guide = results if isinstance(results, Guide) else guide_for(results, aspects=bool(found.aspects))
     ranking = applicable(guide, found, has_pool=bool(pool))
     # A fixed classifier has a first choice of its own.
     ranking = [*applicable(guide, found, classifier=narrowing.classifier, has_pool=bool(pool))[:1], *ranking]

@@ -5,6 +5,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from augguide.aspects.corpus import AspectCorpus
+from augguide.corpora import own_extension, write_with_rows
 from augguide.evaluation.metrics import score
 from augguide.evaluation.splits import Split
 from augguide.evaluation.trial import Setup, Trial
@@ -13,7 +15,7 @@ from augguide.running.folder import MODEL, TRAINING
 from augguide.running.models import RunResult, TestScores
 from augguide.saved import save_model
 from augguide.saved.card import library_versions
-from augguide.tables import Corpus, augmented_table, write
+from augguide.tables import Corpus
 from augguide.tables.marks import added_rows, find_marks
 from augguide.text.twins import twin_key
 
@@ -22,6 +24,8 @@ RUN_WIDE_SETTINGS = ("class_weights", "language", "seed", "calibrate")
 
 def _without_earlier_additions(corpus: Corpus) -> Corpus:
     """Rows that `augment` had added were set aside, so they do not belong in the file that was trained on."""
+    if isinstance(corpus, AspectCorpus):
+        return corpus.model_copy(update={"document": corpus.document.without_additions()})
     kept = [not added for added in added_rows(corpus.table, find_marks(corpus.table))]
     counts = list(accumulate(kept))
     positions = [counts[position] - 1 for position in corpus.positions]
@@ -82,7 +86,5 @@ class Final:
                 mode="json", include={"metric", "score", "interval", "macro_f1", "verdict", "test"}
             ),
         )
-        write(
-            augmented_table(_without_earlier_additions(corpus), self._added.rows, result.technique),
-            folder / TRAINING,
-        )
+        path = folder / f"{TRAINING}{own_extension(corpus)}"
+        write_with_rows(_without_earlier_additions(corpus), self._added.rows, result.technique, path)

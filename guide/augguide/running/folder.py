@@ -7,8 +7,9 @@ from pathlib import Path
 
 from augguide.errors import AugguideError
 
-MODEL, TRAINING, REPORT, RESULT = "model", "training.csv", "report.html", "result.json"
-_OUTPUTS = (MODEL, TRAINING, REPORT, RESULT)  # the result comes last, and marks the folder as finished
+MODEL, TRAINING, REPORT, RESULT = "model", "training", "report.html", "result.json"
+# The result comes last, and marks the folder as finished.
+_OUTPUTS = (MODEL, *(f"{TRAINING}.{kind}" for kind in ("csv", "xml", "jsonl")), REPORT, RESULT)
 
 
 class RunFolder:
@@ -54,5 +55,6 @@ class RunFolder:
                 if (self.path / name).exists():
                     (self.path / name).rename(draft / f"earlier-{name}")
             for name in _OUTPUTS:
-                (draft / name).rename(self.path / name)
+                if (draft / name).exists():
+                    (draft / name).rename(self.path / name)
             shutil.rmtree(self._unfinished)

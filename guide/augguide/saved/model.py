@@ -7,10 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from augguide.aspects.document import Document
+from augguide.aspects.files import open_document, suits
+from augguide.aspects.predicting import predict_aspects
+from augguide.aspects.rows import bracketed_text
+from augguide.errors import AugguideError
 from augguide.neural.encoder import without_storing
 from augguide.progress import listening, notices, report
 from augguide.saved.card import Card
-from augguide.tables import Source, TableWriter, Upload, check_output, free_name, stream_texts
+from augguide.tables import Source, TableWriter, Upload, check_output, free_name, stream_texts, write, write_bytes
 
 if TYPE_CHECKING:
     from augguide.classifiers.base import Classifier
@@ -27,6 +32,11 @@ class Model:
     def classes(self) -> list[Any]:
         return self.card.classes
 
+    @property
+    def is_for_aspects(self) -> bool:
+        """Such a model takes aspect files, or texts with their aspect in [brackets]."""
+        return bool(self.card.profile.get("aspects"))
+
     def predict(
         self, source: Source | Iterable[str], *, text: str | int | None = None, sheet: str | None = None
     ) -> pd.DataFrame:
@@ -34,6 +44,8 @@ class Model:
         if not isinstance(source, str | os.PathLike | Upload | pd.DataFrame):
             index = source.index if isinstance(source, pd.Series) else None
             source, text = pd.DataFrame({"text": list(source)}, index=index), "text"
+        if document := self._document(source):
+            return predict_aspects(document, self._labelled)[0]
         if not isinstance(source, pd.DataFrame):
             return pd.concat(self._chunks(source, text, sheet), ignore_index=True)
         if len(source) == 0:
@@ -50,7 +62,12 @@ class Model:
         sheet: str | None = None,
     ) -> int:
         """Write what `predict` returns without holding it in memory, and return the number of rows."""
-        check_output(output, inputs=[source])
+        document = self._document(source)
+        check_output(output, inputs=[source], other_extensions=document.extensions if document else ())
+        if document:
+            table, additions = predict_aspects(document, self._labelled)
+            write_bytes(document.written((), additions), output) if suits(document, output) else write(table, output)
+            return len(additions)
         rows = 0
         with TableWriter(output) as writer:
             for chunk in self._chunks(source, text, sheet):
@@ -58,12 +75,20 @@ class Model:
                 rows += len(chunk)
         return rows
 
+    def _document(self, source: Source) -> Document | None:
+        document = open_document(source, json_too=self.is_for_aspects)
+        if document and not self.is_for_aspects:
+            raise AugguideError("This model labels whole texts, not aspects. Give it a table, or one text a line.")
+        return document
+
     def _chunks(self, source: Source, text: str | int | None, sheet: str | None) -> Iterator[pd.DataFrame]:
         done = blank = 0
         prefer = self.card.text_column
         for chunk in stream_texts(source, text=text, sheet=sheet, prefer=prefer, chunk_rows=_ROWS_A_CHUNK):
             report("Predicting", done, None)
-            yield self._labelled(chunk.table, chunk.texts)
+            yield self._labelled(
+                chunk.table, list(map(bracketed_text, chunk.texts)) if self.is_for_aspects else chunk.texts
+            )
             done += len(chunk.texts)
             blank += sum(not cell.strip() for cell in chunk.texts)
         report("Predicting", done, done)

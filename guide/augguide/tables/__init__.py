@@ -6,7 +6,7 @@ from augguide.tables.names import free_name
 from augguide.tables.reader import read
 from augguide.tables.source import Source, Upload
 from augguide.tables.stream import Chunk, stream_texts
-from augguide.tables.writer import TableWriter, check_output, write
+from augguide.tables.writer import TableWriter, check_output, write, write_bytes
 
 __all__ = [
     "Chunk",
@@ -21,4 +21,5 @@ __all__ = [
     "read",
     "stream_texts",
     "write",
+    "write_bytes",
 ]

@@ -24,9 +24,9 @@ _REMEDY = 'Give one object a line, such as {"text": "...", "label": "..."}.'
 def read_jsonlines(text: io.TextIOWrapper, request: Request) -> Table:
     keys: dict[str, None] = {}
     if not request.labelled:  # a stream's first page must already have the keys that only later rows use
-        for _, row in _objects(text, request.name):
+        for _, row in json_objects(text, request.name):
             keys.update(dict.fromkeys(row))
-    pages = (_page(batch, keys, request.name) for batch in batches(_objects(text, request.name)))
+    pages = (_page(batch, keys, request.name) for batch in batches(json_objects(text, request.name)))
     first = first_page(pages, request.name)
     if len(first) == 1 and _is_nest(first.iloc[0].to_dict(), request):
         raise AugguideError(f"{request.name} holds its rows inside one JSON object. {_REMEDY}")
@@ -39,7 +39,7 @@ def _is_nest(row: dict[Any, Any], request: Request) -> bool:
     return not has_text and any(isinstance(cell, list | dict) for cell in row.values())
 
 
-def _objects(text: io.TextIOWrapper, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+def json_objects(text: io.TextIOWrapper, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object and its line, whether they come one a line, indented or in an array."""
     text.seek(0)
     buffer, at, line = "", 0, 1

@@ -27,12 +27,14 @@ _SINKS: dict[str, Callable[[Path, str], Sink]] = {
 }
 
 
-def check_output(path: str | os.PathLike[str], *, inputs: Iterable[Source | None] = ()) -> None:
+def check_output(
+    path: str | os.PathLike[str], *, inputs: Iterable[Source | None] = (), other_extensions: Iterable[str] = ()
+) -> None:
     """Raise now what writing to `path` would raise after the work is done, and protect the inputs."""
     path = Path(path).expanduser()
-    if extension_of(path.name) not in _SINKS:
+    if extension_of(path.name) not in (extensions := dict.fromkeys([*other_extensions, *_SINKS])):
         raise AugguideError(
-            f"Cannot tell the format of {path} from its extension. End its name in {', '.join(_SINKS)}, "
+            f"Cannot tell the format of {path} from its extension. End its name in {', '.join(extensions)}, "
             "with .gz after that to compress it."
         )
     with _explained(path):
@@ -54,6 +56,12 @@ def write(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
         writer.write(table)
 
 
+def write_bytes(content: bytes, path: str | os.PathLike[str]) -> None:
+    """Write a file of any format as safely as a table."""
+    with _drafted(path := Path(path).expanduser()) as draft, _explained(path):
+        draft.write_bytes(content)
+
+
 class TableWriter:
     """Writes chunks with the same columns. The file appears only when the block ends without an error."""
 
@@ -63,12 +71,18 @@ class TableWriter:
         self._columns: list[str] | None = None
 
     def __enter__(self) -> Self:
-        with _explained(self.path):
-            # Beside the output, so that the last step is a rename within one file system.
-            self._scratch = tempfile.TemporaryDirectory(prefix=".augguide-", dir=self.path.resolve().parent)
-            self._draft = Path(self._scratch.name) / "table"
-            self._sink = _SINKS[extension_of(self.path.name)](self._draft, self.path.name)
+        self._writing = self._open_sink()
+        self._sink = self._writing.__enter__()
         return self
+
+    @contextmanager
+    def _open_sink(self) -> Iterator[Sink]:
+        with _drafted(self.path) as draft:
+            with _explained(self.path):
+                sink = _SINKS[extension_of(self.path.name)](draft, self.path.name)
+            yield sink
+            with _explained(self.path):
+                sink.finish()
 
     def write(self, chunk: pd.DataFrame) -> None:
         columns = column_names(map(str, chunk.columns))
@@ -81,25 +95,28 @@ class TableWriter:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        with self._scratch:
-            if kind is None:
-                with _explained(self.path):
-                    self._publish()
+        self._writing.__exit__(kind, error, trace)
 
-    def _publish(self) -> None:
-        self._sink.finish()
-        draft = self._draft
-        if self.path.suffix.lower() == ".gz":
-            draft = draft.with_name("packed")
-            with (
-                self._draft.open("rb") as plain,
-                draft.open("wb") as file,
-                gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed,
-            ):
-                shutil.copyfileobj(plain, packed)
-        if self.path.exists():
-            shutil.copymode(self.path, draft)
-        draft.replace(self.path.resolve())
+
+@contextmanager
+def _drafted(path: Path) -> Iterator[Path]:
+    """A file that becomes `path`, packed if its name asks for it, when the block ends without an error."""
+    with _explained(path):
+        # Beside the output, so that the last step is a rename within one file system.
+        scratch = tempfile.TemporaryDirectory(prefix=".augguide-", dir=path.resolve().parent)
+    with scratch:
+        yield (draft := Path(scratch.name) / "table")
+        with _explained(path):
+            if path.suffix.lower() == ".gz":
+                with (
+                    draft.open("rb") as plain,
+                    (draft := draft.with_name("packed")).open("wb") as file,
+                    gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed,
+                ):
+                    shutil.copyfileobj(plain, packed)
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path.resolve())
 
 
 @contextmanager

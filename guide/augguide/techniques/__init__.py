@@ -31,6 +31,8 @@ _REGISTRY = {
     "self-training": "unlabelled.self_training.SelfTraining",
     "co-training": "unlabelled.co_training.CoTraining",
     "em": "unlabelled.em.ExpectationMaximisation",
+    "span-move": "aspect_moves.SpanMove",
+    "clause": "aspect_moves.Clause",
 }
 NAMES = tuple(_REGISTRY)
 

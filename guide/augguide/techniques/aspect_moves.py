@@ -7,10 +7,11 @@ from itertools import pairwise
 from augguide.errors import NotApplicableError
 from augguide.progress import track
 from augguide.techniques.base import Technique
+from augguide.techniques.dice import Dice
 from augguide.techniques.order import Order
-from augguide.text.clauses import Span, clauses, free_words, is_opinion, pieces, within
+from augguide.text.clauses import SUBORDINATORS, clauses, free_words, is_opinion, pieces, within
 from augguide.text.frequency import zipf
-from augguide.text.spans import MARKED, has_marks
+from augguide.text.spans import MARKED, Span, has_marks
 from augguide.text.tokens import plain
 from augguide.text.words import DETERMINERS, negations_in
 
@@ -18,6 +19,8 @@ _PREPOSITIONS = "a con de en para por com em about at for from in of on with"
 _INTENSIFIERS = "muy más tan muito mais tão very really most so"
 _LEADS = frozenset(f"{_PREPOSITIONS} {_INTENSIFIERS}".split())
 _COMMON_ZIPF = 4.0
+# In a longer clause, the move would part the span from its opinion.
+_MOST_WORDS = 10
 
 
 def _reordered(text: str, first: Span, second: Span, language: str) -> str:
@@ -35,10 +38,8 @@ def _capitalised(text: str) -> str:
 
 
 class _OnSpans(Technique):
-    needs_spans = True
-
     @abstractmethod
-    def variants(self, text: str, spans: list[Span], language: str) -> Iterator[str]: ...
+    def variants(self, text: str, spans: list[Span], language: str, dice: Dice) -> Iterator[str]: ...
 
     def fill(self, order: Order) -> None:
         if not any(map(has_marks, order.texts)):
@@ -47,9 +48,9 @@ class _OnSpans(Technique):
             )
         for source in track(list(order.owed), self.name):
             text = order.texts[source]
-            variants = list(self.variants(text, [match.span() for match in MARKED.finditer(text)], order.language))
+            spans = [match.span() for match in MARKED.finditer(text)]
             order.fail(source, "the sentence has no more parts that can move without their opinions")
-            for variant in order.dice(source).sample(variants, len(variants)):
+            for variant in self.variants(text, spans, order.language, order.dice(source)):
                 if order.owed[source]:
                     order.offer(source, variant)
 
@@ -59,9 +60,12 @@ class SpanMove(_OnSpans):
 
     name = "span-move"
 
-    def variants(self, text: str, spans: list[Span], language: str) -> Iterator[str]:
-        for piece in pieces(text, spans, language):
-            if len(held := within(piece, spans)) != 1 or not (phrase := _phrase(text, piece, held[0], language)):
+    def variants(self, text: str, spans: list[Span], language: str, dice: Dice) -> Iterator[str]:
+        parts = pieces(text, spans, language)
+        for piece in dice.sample(parts, len(parts)):
+            held, words = within(piece, spans), [word.plain for word in free_words(text, piece, spans)]
+            is_simple = len(held) == 1 and len(words) <= _MOST_WORDS and SUBORDINATORS.isdisjoint(words)
+            if not (is_simple and (phrase := _phrase(text, piece, held[0], language))):
                 continue
             before, after = (piece[0], phrase[0] - 1), (phrase[1] + 1, piece[1])
             if before[0] < before[1] and text[before[1]] == " ":
@@ -92,11 +96,10 @@ class Clause(_OnSpans):
     """Swaps two neighbouring coordinated clauses, or keeps one alone with just its own labels."""
 
     name = "clause"
-    crops = True
 
-    def variants(self, text: str, spans: list[Span], language: str) -> Iterator[str]:
+    def variants(self, text: str, spans: list[Span], language: str, dice: Dice) -> Iterator[str]:
         found = clauses(text, spans, language)
-        for first, second in pairwise(found):
+        for first, second in dice.sample(list(pairwise(found)), len(found)):
             yield _reordered(text, first, second, language)
-        for clause in found if len(found) > 1 else ():
+        for clause in dice.sample(found, len(found)) if len(found) > 1 else ():
             yield text[: found[0][0]] + _capitalised(text[slice(*clause)]) + text[found[-1][1] :]

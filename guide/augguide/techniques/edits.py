@@ -3,7 +3,6 @@
 from augguide.techniques.dice import Dice
 from augguide.text.lexicon import opposed
 from augguide.text.synonyms import synonyms_at
-from augguide.text.tokens import plain
 from augguide.text.words import negations_in
 
 _SPARE_TRIES = 12
@@ -41,7 +40,7 @@ def swap(parts: list[str], count: int, dice: Dice, language: str) -> bool:
         first, second = 2 * first + 1, 2 * second + 1
         one, other = parts[first], parts[second]
         movable = one != other and is_movable(parts, first) and is_movable(parts, second)
-        if movable and not opposed(plain(one), plain(other), language):
+        if movable and not opposed(one, other, language):
             parts[first], parts[second] = other, one
             if not (left := left - 1):
                 break

@@ -8,7 +8,7 @@ from augguide.techniques.editing import Editor, EditShare, edit_count
 from augguide.techniques.nlpaug_adapter import augmented, is_free, kept_random_state
 from augguide.techniques.order import Order
 from augguide.text.lexicon import opposed
-from augguide.text.tokens import plain, styled_like
+from augguide.text.tokens import styled_like
 
 _SHORTEST_WORD = 4
 
@@ -45,7 +45,7 @@ class Typos(Editor):
         for position in dice.sample(positions, edit_count(parts, self.edit_share)):
             word = parts[position]
             slip = augmented(_keyboard(language), word.lower(), dice)
-            if is_free(slip) and len(slip) == len(word) and not opposed(plain(word), slip, language):
+            if is_free(slip) and len(slip) == len(word) and not opposed(word, slip, language):
                 parts[position] = "".join(
                     old if old.lower() == new else styled_like(old, new) for old, new in zip(word, slip, strict=True)
                 )

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from augguide.cache import cache_folder
 from augguide.progress import notices
+from augguide.text.tokens import plain
 from augguide.text.wordnet import distil
 
 _VERSION = 3
@@ -72,12 +73,15 @@ def emotion(word: str, language: str) -> str | None:
 
 @lru_cache(maxsize=200_000)
 def _contrasts(word: str, language: str) -> tuple[int, list[str]]:
+    word = plain(word)
     return polarity(word, language), lexicon(language).antonyms.get(lemma(word, language), [])
 
 
 def opposed(one: str, other: str, language: str) -> bool:
-    """Whether two lower-case words are antonyms, or of opposite polarity."""
+    """Whether two words, in any letter case, are antonyms, or of opposite polarity."""
     if len(other) < len(one):
         one, other = other, one  # the shorter is likelier to be cached and neutral, which settles it
     sign, antonyms = _contrasts(one, language)
-    return bool((sign and polarity(other, language) == -sign) or (antonyms and lemma(other, language) in antonyms))
+    if sign and polarity(plain(other), language) == -sign:
+        return True
+    return bool(antonyms) and lemma(plain(other), language) in antonyms

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from augguide.text.spans import SPAN
+from augguide.text.spans import OPEN, SPAN
 
 _DOMAINS = "com|org|net|edu|gov|gob|info|io|ly|tv|cl|mx|ar|br|pt|pe|uy|uk|eu|co|es"
 # Repeats are bounded, so that a long run of letters and dots is scanned in linear time.
@@ -63,7 +63,7 @@ def _word_splitter(protect: tuple[str, ...]) -> regex.Pattern[str]:
 def split_words(text: str, protect: tuple[str, ...] = ()) -> list[str]:
     """Parts that join back into `text`: editable words at the odd positions, all else between them."""
     split = _word_splitter(protect).split
-    if protect or "<" in text:  # phrases and tags may span words
+    if protect or "<" in text or OPEN in text:  # phrases, tags and spans may hold several words
         return split(text)
     # The full pattern is several times slower, so it sees only what the simple one leaves.
     parts = _SIMPLE_WORD.split(text)

@@ -39,7 +39,7 @@ NEGATIONS = {
 _ANY_NEGATION = frozenset(without_accents(word) for words in NEGATIONS.values() for word in words)
 _OPENINGS = {start for word in _ANY_NEGATION for start in (word[:1], word[:2], word[0] * 2)}
 _LENGTHENED = re.compile(r"(.)\1{2,}|(.)\2$")
-_APOSTROPHES = str.maketrans("’´`", "'''")
+_JOINERS = str.maketrans("’´`_", "'''-")
 
 
 @lru_cache(maxsize=200_000)
@@ -47,8 +47,8 @@ def negations_in(word: str) -> tuple[str, ...]:
     """The negations in a word as written, such as `no` in `NOOO` or `no-sirve`. Most words have none."""
     if word.isalpha() and word[:2].isascii() and word[:2].lower() not in _OPENINGS:
         return ()
-    pieces = re.split("[-_]", without_accents(word.lower()).translate(_APOSTROPHES))
-    spellings = (piece if piece in _ANY_NEGATION else _LENGTHENED.sub(r"\1\2", piece) for piece in pieces)
+    pieces = without_accents(word.lower()).translate(_JOINERS).split("-")
+    spellings = (piece if piece in _ANY_NEGATION else _LENGTHENED.sub(lambda run: run[0][0], piece) for piece in pieces)
     return tuple(spelling for spelling in spellings if spelling in _ANY_NEGATION)
 
 

@@ -7,6 +7,7 @@ from augguide.errors import AugguideError
 from augguide.progress import notices
 from augguide.tables import Corpus, Source, stream_texts
 from augguide.text.twins import twin_key
+from augguide.text.views import View
 
 Pool = Source | list[str] | tuple[str, ...]
 """A table, a file with one text a line, or the texts themselves."""
@@ -30,6 +31,8 @@ def read_pool(pool: Pool | None, *, like: Corpus) -> Sequence[str]:
     """The pool's texts with retweets and duplicates collapsed; none where no pool is given."""
     if pool is None:
         return ()
+    if isinstance(like.texts[0], View):
+        raise AugguideError("Unlabelled texts have no aspects to learn from. Leave --unlabelled out.")
     if isinstance(pool, list | tuple):
         texts = list(pool)
     else:

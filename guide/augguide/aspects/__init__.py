@@ -1,0 +1,1 @@
+"""Aspect-based sentiment: sentences whose labels belong to spans."""
