@@ -35,7 +35,9 @@ VARIANTS = {
     "llm/generate": {"mode": "generate"},
     "nlpaug/delete": {"augmenter": RandomWordAug(action="delete")},
 }
-CASES = [*NAMES, *VARIANTS]
+NEED_SPANS = {"span-move", "clause"}
+"""They refuse plain texts. The tests of aspects hold them to the contract."""
+CASES = [*(name for name in NAMES if name not in NEED_SPANS), *VARIANTS]
 CONTROLS = {"none", "copy", "oversample"}
 POOLED = {name for name in NAMES if issubclass(technique_class(name), PoolTechnique)}
 WRITERS = {"sentigan", "label-names", "llm/generate", *POOLED}
