@@ -22,11 +22,11 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
         if entry.formality in ("formal", "informal"):
             record(rows, {"corpus": entry.name}, partial(_measured, entry))
     scored = pd.read_csv(rows)
-    right = left_out_verdicts(scored) == scored["register"]
+    right = scored["register"].eq(left_out_verdicts(scored))
     figures = {
         "corpora": len(scored),
         "agreement with each family left out, %": round(100 * right.mean(), 1),
-        "misjudged": ", ".join(scored.loc[~right, "corpus"]),
+        "misjudged": ", ".join(scored[~right]["corpus"]),
         "threshold fitted on all": fit_threshold(scored),
         **_correlations(pd.read_csv(corpora / _RATINGS, keep_default_na=False)),
     }

@@ -125,7 +125,7 @@ def _write(chunks: Iterable[Chunk], output: Path, predicted: np.ndarray, confide
             part = slice(done, done := done + len(chunk.texts))
             if done > len(predicted):
                 break
-            added = {"predicted": pd.array(predicted[part], "str"), "confidence": confidences[part]}
+            added: dict[str, Any] = {"predicted": pd.array(predicted[part], "str"), "confidence": confidences[part]}
             writer.write(
                 chunk.table.assign(**{free_name(name, chunk.table.columns): new for name, new in added.items()})
             )
@@ -166,12 +166,12 @@ def label(
     seconds = span_seconds(window) if window else 0
     teaching = _pool_technique(technique, {"teacher": classifier, "seed": seed, **(settings or {})})
     corpus = None if source is None else read(source, text=text, label=label, language=language, sheet=sheet)
-    check_output(output, inputs=[corpus and corpus.path, unlabelled])
+    check_output(output, inputs=[corpus.path if corpus else None, unlabelled])
     texts, labels = (corpus.texts, corpus.labels) if corpus else ([], [])
     faces = face_labels(sorted(set(labels)), positive, negative) if emoticons else {}
     texts = [without_faces(text) for text in texts] if faces else texts
     classes = sorted({*labels, *faces.values()})
-    prefer = corpus and corpus.reading.text_column
+    prefer = corpus.reading.text_column if corpus else None
     chunks = partial(stream_texts, unlabelled, text=unlabelled_text or (None if corpus else text), prefer=prefer)
 
     with closing(Spool(seed=seed, use_faces=emoticons)) as spool:

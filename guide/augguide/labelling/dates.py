@@ -82,7 +82,7 @@ def _parsed(cells: Sequence[str], spelling: str) -> np.ndarray:
 def _either_way(cells: Sequence[str]) -> np.ndarray:
     times = _parsed(cells, "ISO8601")
     if len(others := np.flatnonzero(times == NO_TIME)):
-        times[others] = _parsed([cells[at] for at in others], "mixed")
+        times[others] = _parsed([cells[at] for at in others.tolist()], "mixed")
     return times
 
 

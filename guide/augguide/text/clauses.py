@@ -70,7 +70,7 @@ def clauses(text: str, spans: Sequence[Span], language: str) -> list[Span]:
     def stands_alone(piece: Span) -> bool:
         return bool(within(piece, spans)) and says_something(piece) and SUBORDINATORS.isdisjoint(words(piece)[:2])
 
-    found, parts = [], pieces(text, spans, language)
+    found, parts = list[Span](), pieces(text, spans, language)
     for before, piece in zip([None, *parts], parts, strict=False):
         if before and stands_alone(found[-1]) and stands_alone(piece) and says_something(before):
             # In "the best pizza and pasta are here", one predicate serves both spans.
