@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from augguide.errors import NotApplicableError
 from augguide.progress import track
-from augguide.techniques.base import Technique
+from augguide.techniques.base import Copies, Technique
 from augguide.techniques.dice import Dice
 from augguide.techniques.order import Order
 from augguide.text.clauses import SUBORDINATORS, clauses, free_words, is_opinion, pieces, within
@@ -96,6 +96,8 @@ class Clause(_OnSpans):
     """Swaps two neighbouring coordinated clauses, or keeps one alone with just its own labels."""
 
     name = "clause"
+    copies: Copies = 2
+    """A swap comes first, so one copy would never crop."""
 
     def variants(self, text: str, spans: list[Span], language: str, dice: Dice) -> Iterator[str]:
         found = clauses(text, spans, language)

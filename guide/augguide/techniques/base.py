@@ -48,7 +48,8 @@ class Technique(Sampler):
     balances: ClassVar[bool] = False
     """Whether it fills each class up to the largest; `copies` is then only a cap."""
 
-    copies: Copies = 2
+    copies: Copies = 1
+    """More did no better in the study `defaults`."""
     share: float = Field(default=1, gt=0, le=1)
     minority: bool = False
     protect: Annotated[

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from augguide.errors import NotApplicableError
 from augguide.progress import notices
-from augguide.techniques.base import Copies, Technique
+from augguide.techniques.base import Technique
 from augguide.techniques.llm import prompts
 from augguide.techniques.llm.replies import Request, Writer, replies
 from augguide.techniques.order import Order
@@ -23,7 +23,6 @@ class Llm(Technique):
 
     name = "llm"
     version = 2
-    copies: Copies = 1
     mode: Literal["paraphrase", "generate"] = "paraphrase"
     model: str | None = None
     endpoint: str | None = None

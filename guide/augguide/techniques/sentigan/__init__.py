@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pydantic import Field
 
 from augguide.classifiers import make_classifier
-from augguide.techniques.base import Copies, Technique
+from augguide.techniques.base import Technique
 from augguide.techniques.order import Order
 from augguide.text.similarity import diversity, novelty
 
@@ -17,7 +17,6 @@ class SentiGan(Technique):
 
     name = "sentigan"
     any_language = True
-    copies: Copies = 1
     epochs: int = Field(default=20, ge=1)
     adversarial_rounds: int = Field(default=20, ge=0)
 
