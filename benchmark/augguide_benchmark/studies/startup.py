@@ -1,8 +1,6 @@
 """`recommend` on 2,000 rows against merely importing nlpaug's word augmenters, as whole processes in turn."""
 
-import subprocess
 import sys
-import time
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -11,6 +9,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from augguide_benchmark.manifest import read_manifest
+from augguide_benchmark.studies._processes import AUGGUIDE, measured
 from augguide_benchmark.studies._resumable import record
 
 CORPUS = "es-emoevales"
@@ -22,16 +21,10 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
         file = Path(folder) / "corpus.csv"
         read_manifest(corpora)[CORPUS].read().table.head(_ROWS).to_csv(file, index=False)
         commands = {
-            "recommend": [str(Path(sys.executable).with_name("augguide")), "recommend", str(file)],
+            "recommend": [AUGGUIDE, "recommend", str(file)],
             "import nlpaug": [sys.executable, "-c", "import nlpaug.augmenter.word"],
         }
         for run, name in product(range(_RUNS), commands):
-            record(rows, {"run": run, "command": name}, partial(_timed, commands[name]))
+            record(rows, {"run": run, "command": name}, partial(measured, commands[name]))
     medians = pd.read_csv(rows).groupby("command")[["seconds"]].median()
     return medians.assign(ratio=medians["seconds"] / medians["seconds"]["import nlpaug"]).round(2)
-
-
-def _timed(command: list[str]) -> dict[str, float]:
-    started = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
-    return {"seconds": time.perf_counter() - started}

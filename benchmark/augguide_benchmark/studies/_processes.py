@@ -1,0 +1,59 @@
+"""What the studies of large files share: made-up tweets, and the time and memory of a whole process. Linux only."""
+
+import json
+import random
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import wordfreq
+
+from augguide.tables import TableWriter
+
+AUGGUIDE = str(Path(sysconfig.get_path("scripts")) / "augguide")
+_CHUNK_ROWS = 50_000
+_ENDINGS = ("", "!!", " 😡", " #OtraVez", " https://example.com/a1B2c3", " jajaja 😂")
+# A child's peak memory starts at its parent's, so a small process stands between this one and the program.
+_LAUNCHER = """
+import json, resource, subprocess, sys, time
+if cap := int(sys.argv[1]):
+    resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+started = time.perf_counter()
+done = subprocess.run(sys.argv[2:], capture_output=True, text=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(json.dumps(dict(
+    seconds=time.perf_counter() - started,
+    cpu_seconds=used.ru_utime + used.ru_stime,
+    peak_mb=used.ru_maxrss // 1024,
+    outcome=(done.stderr.strip() or f"exit {done.returncode}") if done.returncode else "ok",
+)))
+"""
+
+
+def measured(command: Sequence[str | Path], cap_bytes: int = 0) -> dict[str, Any]:
+    output = subprocess.check_output([sys.executable, "-c", _LAUNCHER, str(cap_bytes), *command])
+    figures: dict[str, Any] = json.loads(output)
+    return figures | {"outcome": " ".join(figures["outcome"].split())[-200:]}
+
+
+def write_tweets(path: Path, rows: int, *, dated: bool = False) -> None:
+    """Spanish words drawn by frequency, about 130 characters a text, with a mention, a comma and often an emoji."""
+    draw = random.Random(0)
+    words = wordfreq.top_n_list("es", 20_000)
+    weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    phrases = [" ".join(draw.choices(words, cum_weights=weights, k=11)) for _ in range(_CHUNK_ROWS)]
+    with TableWriter(path) as writer:
+        for start in range(0, rows, _CHUNK_ROWS):
+            ids = range(start, min(start + _CHUNK_ROWS, rows))
+            parts = zip(ids, *(draw.choices(pool, k=len(ids)) for pool in (phrases, phrases, _ENDINGS)), strict=True)
+            texts = [f"@cuenta{number} {first}, {second}{ending}" for number, first, second, ending in parts]
+            labels = draw.choices(["positivo", "neutro", "negativo"], k=len(ids))
+            chunk = pd.DataFrame({"id": ids, "text": texts, "label": labels})
+            if dated:  # one a minute, written day first
+                chunk["date"] = pd.to_datetime(chunk["id"], unit="m", origin="2024-01-01").dt.strftime("%d/%m/%Y %H:%M")
+            writer.write(chunk)
