@@ -20,16 +20,14 @@ from augguide_rules.pipeline import Pipeline
 CORPUS = "es-october18"
 TECHNIQUES = ("none", "oversample", "self-training", "co-training", "em")
 CLASSIFIERS = ("svm", "nb", "fused", "ensemble")
-_FOLDS, _ROUNDS = 5, 2
+_FOLDS = 5
 
 
 def measure(corpora: Path, rows: Path) -> pd.DataFrame:
     corpus = read_manifest(corpora)[CORPUS].read()
     pool = read_pool(corpora / "unlabelled" / f"{CORPUS}.csv.gz", like=corpus)
     setup, bundles = Setup(corpus.texts, corpus.labels, "es", 0, pool), inseparable_rows(corpus.texts)
-    splits = [
-        split for seed in range(_ROUNDS) for split in paired_folds(bundles, corpus.labels, folds=_FOLDS, seed=seed)
-    ]
+    splits = paired_folds(bundles, corpus.labels, folds=_FOLDS, seed=0)
     for fold, split in enumerate(track(splits, "Folds")):
         trial = Trial(setup, split)
         for technique, classifier in product(TECHNIQUES, CLASSIFIERS):

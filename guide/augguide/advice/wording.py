@@ -41,7 +41,9 @@ def _on_augmenting(first: Recommendation, recommendations: Sequence[Recommendati
         "new text. "
         "The closest, {technique}, measured {net_gain:+.1f} points against {classifier}'s best control."
     )
-    return say(template, **dict(max(rivals, key=lambda item: item.net_gain)))
+    closest = max(rivals, key=lambda item: item.net_gain)
+    doubt = f" {say('That is too little, or too uncertain, to count on.')}" if closest.net_gain > 0 else ""
+    return say(template, **dict(closest)) + doubt
 
 
 def _on_pool(first: Recommendation, pool_uses: Sequence[Recommendation]) -> str:

@@ -32,17 +32,23 @@ SPAN_SAFE = (
 def _shielded(sentence: Sentence, technique: Technique, language: str) -> list[Span]:
     """What must not be touched beside the spans, so that each opinion stays with its aspect."""
     text, spans = sentence.text, sorted({aspect.span for aspect in sentence.aspects if aspect.span})
+    parts = pieces(text, spans, language)
     shielded, open_part = [], (0, len(text))
-    drops_words = technique.name == "blankout" or "delete" in getattr(technique, "operations", ())
+    # A translation turns `great` into `utmost`, and `love` into `want`.
+    loses_words = technique.name in ("blankout", "back-translation") or "delete" in getattr(technique, "operations", ())
     if technique.name in _EDA and (len(spans) > 1 or len({aspect.polarity for aspect in sentence.aspects}) > 1):
         # Words are swapped and inserted within one clause only.
-        parts = pieces(text, spans, language) or [open_part]
-        open_part = max(parts, key=lambda part: len(free_words(text, part, spans)))
+        open_part = max(parts or [open_part], key=lambda part: len(free_words(text, part, spans)))
         shielded = [part for part in [(0, open_part[0]), (open_part[1], len(text))] if text[slice(*part)].strip()]
         shielded = [(start + text[start].isspace(), end - text[end - 1].isspace()) for start, end in shielded]
-    if drops_words or (technique.name in _EDA and len(within(open_part, spans)) > 1):
+    if loses_words or (technique.name in _EDA and len(within(open_part, spans)) > 1):
         words = free_words(text, open_part, spans)
-        shielded += [(word.start, word.end) for word in words if is_opinion(word.plain, language)]
+        shielded += [
+            (word.start, word.end)
+            for word in words
+            # What lies in no piece is a coordinator, which keeps two opinions apart.
+            if is_opinion(word.plain, language) or not within((word.start, word.end), parts)
+        ]
     return shielded
 
 

@@ -26,7 +26,7 @@ def test_the_same_format_comes_back_with_new_ids_and_sources(aspect_file, comman
     assert [(s.id, s.text, s.aspects, s.review) for s in after if not s.technique] == [
         (s.id, s.text, s.aspects, s.review) for s in before
     ]
-    assert len(new) == json.loads(output)["added"] > 60
+    assert len(new) == json.loads(output)["added"] == 60
     assert len({sentence.id for sentence in after}) == len(after)
     sources = {sentence.id: sentence for sentence in before}
     for sentence in new:
