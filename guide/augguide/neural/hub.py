@@ -1,7 +1,8 @@
 """Loading pretrained models, and choosing what they run on."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,9 @@ from augguide.progress import notices
 
 if TYPE_CHECKING:
     import torch
+
+around_downloads: ContextVar[Callable[[], AbstractContextManager[None]]] = ContextVar("downloads", default=nullcontext)
+"""A time budget sets this to stop its clock."""
 
 
 def device() -> "torch.device":
@@ -97,7 +101,8 @@ def load_pretrained(name: str, model_class: Any, *, seed: int = 0, **options: An
                 ) from error
         notices.info(f"Downloading the model {name}. This happens once.")
         try:
-            return load(offline=False)
+            with around_downloads.get()():
+                return load(offline=False)
         except Exception as error:
             raise AugguideError(
                 f"Cannot download the model {name}: {_first_line(error)}. Check the name and your connection "

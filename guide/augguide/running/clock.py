@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import copy_context
 
+from augguide.neural.hub import around_downloads
 from augguide.neural.tally import Tally, counting
 from augguide.progress import listening, report
 
@@ -75,5 +76,9 @@ class Clock:
             self.show()
             check(*((0, rest) if tally.encoding_since else (rest, 0)))
 
-        with counting(tally), listening(listen):
-            yield
+        token = around_downloads.set(self.paused)
+        try:
+            with counting(tally), listening(listen):
+                yield
+        finally:
+            around_downloads.reset(token)

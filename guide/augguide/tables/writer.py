@@ -123,6 +123,10 @@ def _drafted(path: Path) -> Iterator[Path]:
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
+    except UnicodeEncodeError as error:
+        raise AugguideError(
+            f"Cannot write {path}: a cell has half an emoji, which no file can hold. Remove it."
+        ) from error
     except OSError as error:
         raise AugguideError(
             f"Cannot write {path}: {error.strerror or error}. "

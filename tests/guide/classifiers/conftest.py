@@ -1,26 +1,6 @@
-import re
-from collections import Counter
-
 import pytest
 
 from augguide.classifiers import make_classifier
-
-
-@pytest.fixture(scope="session")
-def tiny_encoder(tmp_path_factory, example):
-    """Untrained, with the example's commoner words."""
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    from augguide.neural.hub import seeded
-
-    folder = tmp_path_factory.mktemp("encoder")
-    words = Counter(re.findall(r"\w+", " ".join(example.texts).lower())).most_common(800)
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *(word for word, _ in words)]
-    BertTokenizer({token: at for at, token in enumerate(tokens)}, strip_accents=False).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 1}
-    with seeded(0):
-        BertModel(BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained(folder)
-    return str(folder)
 
 
 @pytest.fixture(scope="session")

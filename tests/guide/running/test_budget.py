@@ -4,14 +4,16 @@ import time
 
 import numpy as np
 import pytest
-from tests.guide.classifiers.conftest import tiny_encoder as tiny_encoder
 
 import augguide
 from augguide.classifiers.nb import NaiveBayes
 from augguide.classifiers.svm import Svm
 from augguide.evaluation.statistics import Bootstrap
+from augguide.neural.hub import around_downloads
+from augguide.neural.tally import Tally
 from augguide.progress import listening, report
 from augguide.running import entrants, race, request
+from augguide.running.clock import Clock
 
 
 @pytest.fixture(autouse=True)
@@ -114,6 +116,13 @@ def test_a_download_is_not_counted(run, table, guide, encoders):
     encoders(0.0001, missing=True)
     result = run(table(30, signal=4), budget=30, results=guide("fused"), technique="none")
     assert (result.classifier, result.seconds < 30, time.monotonic() > 600) == ("fused", True, True)
+
+
+def test_a_techniques_own_download_is_not_counted(spend):
+    clock = Clock(30)
+    with clock.watching(lambda *_: None, Tally()), around_downloads.get()():
+        spend(600)
+    assert clock.spent < 1
 
 
 def test_a_large_corpus_is_compared_on_fewer_folds(run, table, slow):

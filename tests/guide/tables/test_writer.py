@@ -110,3 +110,9 @@ def test_unusable_outputs_are_refused_early(table, tmp_path):
         with pytest.raises(AugguideError, match=cause):
             check_output(tmp_path / name, inputs=[None, table, str(given)])
     check_output(given, inputs=[Upload(str(given), b"")])
+
+
+def test_half_an_emoji_is_named_and_leaves_no_file(tmp_path):
+    with pytest.raises(AugguideError, match="half an emoji"):
+        write(pd.DataFrame({"text": ["cortado \ud83d"]}, dtype=object), tmp_path / "out.csv")
+    assert not list(tmp_path.iterdir())

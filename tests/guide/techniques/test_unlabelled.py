@@ -35,7 +35,9 @@ def test_rounds_do_not_starve_the_small_class(example, example_pool, name, teach
 
 
 def test_the_teachers_labels_are_the_rows_labels():
-    made = make_technique("self-training", unlabelled=POOL, teacher="svm", share=1, proportions=False).augment(TEXTS, LABELS)
+    made = make_technique("self-training", unlabelled=POOL, teacher="svm", share=1, proportions=False).augment(
+        TEXTS, LABELS
+    )
     assert {(row.text.split()[1], row.label) for row in made.rows} == {("excelente", "bien"), ("horrible", "mal")}
 
 
