@@ -9,6 +9,8 @@ from augguide_rules.traits import Traits
 
 # Twice the time must buy this many points, so that the cheaper of two equals comes first.
 _PRICE_OF_DOUBLING = 0.15
+# The controls differ mostly by noise, and class weights alone are the simplest.
+_PRICE_OF_ADDED_ROWS = 0.4
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Ranked:
 
     @property
     def merit(self) -> float:
-        return self.advantage - _PRICE_OF_DOUBLING * math.log2(self.evidence.seconds_per_thousand_words + 1e-3)
+        price = _PRICE_OF_DOUBLING * math.log2(self.evidence.seconds_per_thousand_words + 1e-3)
+        return self.advantage - price - _PRICE_OF_ADDED_ROWS * (self.pipeline.technique != "none")
 
 
 def _ranked(guide: Guide, evidence: Evidence, traits: Traits) -> Ranked:

@@ -84,8 +84,9 @@ def _advice_lines(advice: Advice) -> list[str]:
         ),
         *(line for sentence in advice.summary for line in ("", wrapped(sentence))),
         "",
-        "To train it and check it on your data:",
+        "To train and score it on your data:",
         f"  {first.command}",
+        "Leave out --technique, and `run` also measures whether augmenting helps you.",
         "",
         "The leading pipelines, in macro-F1 points over a plain svm:",
         *columns(
