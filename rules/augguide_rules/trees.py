@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 
 from augguide_rules.guide import CLASSIFIER, FREE, POOL, POOL_ANSWERS, Guide, Tree
-from augguide_rules.pipeline import Pipeline
+from augguide_rules.pipeline import LEAST_GAIN, Pipeline
 from augguide_rules.ranking import Ranked, by_merit
 from augguide_rules.traits import TITLES, VALUES, Task, Traits, cuts
 
@@ -13,7 +13,7 @@ Allowed = tuple[tuple[str, ...], ...]
 """For each trait of `VALUES`, the values that reach a node."""
 
 # Forecasts that differ by less are not told apart, so no question is spent on them.
-_TOLERANCE = 0.5
+_TOLERANCE = LEAST_GAIN
 
 
 def _leaf_count(tree: Tree) -> int:

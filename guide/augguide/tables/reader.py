@@ -27,11 +27,7 @@ def read(
     sheet: str | None = None,
     like: Corpus | None = None,
 ) -> Corpus:
-    """Read labelled texts from a file, an upload or a DataFrame.
-
-    `text` and `label` are a header or a position from 1, and are found when left out. `like` is the training
-    corpus when this is its test file: its columns are preferred and its labels' spellings are used.
-    """
+    """A table's labelled texts. The options are those of `augguide.read`."""
     if isinstance(source, Corpus):
         return source
     name = name_of(source)
