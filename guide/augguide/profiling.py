@@ -79,7 +79,7 @@ def profile_rows(
     )
     duplicates, conflicts = _repeats(texts, labels)
     return Profile(
-        **traits.model_dump(exclude={"imbalance"}),
+        **traits.model_dump(exclude={"imbalance", "support"}),
         rows=sum(classes.values()),
         aspects=count_aspects(sentences) if sentences else None,
         classes=classes,

@@ -16,7 +16,7 @@ from augguide_rules.guide import FEATURES, features
 from augguide_rules.pipeline import BASELINE, Pipeline
 
 # In families' worth of evidence. Size varies within each family, so it is measured far more exactly.
-_PENALTIES = np.diag([1e-9, *(1.0 if trait == "size" else 4.0 for trait, _ in FEATURES)])
+_PENALTIES = np.diag([1e-9, *(1.0 if trait in ("size", "support") else 4.0 for trait, _ in FEATURES)])
 
 
 def _step(effects: Effects, start: Pipeline, end: Pipeline, left_out: str | None) -> np.ndarray:

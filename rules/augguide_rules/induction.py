@@ -11,7 +11,7 @@ from augguide_rules.pipeline import LEAST_FAMILIES, LEAST_GAIN, LEVELS, Level, P
 from augguide_rules.traits import TASKS, VALUES, Conditions, Task, cuts
 
 _MOST_SPLITS = 2
-# Seven cuts are tried for each pipeline, so an ordinary threshold would split on noise.
+# Eight cuts are tried for each pipeline, so an ordinary threshold would split on noise.
 _LEAST_T = 2.7
 
 

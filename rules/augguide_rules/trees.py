@@ -7,7 +7,7 @@ from itertools import product
 from augguide_rules.guide import CLASSIFIER, FREE, POOL, POOL_ANSWERS, Guide, Tree
 from augguide_rules.pipeline import LEAST_GAIN, Pipeline
 from augguide_rules.ranking import Ranked, by_merit
-from augguide_rules.traits import TITLES, VALUES, Task, Traits, cuts
+from augguide_rules.traits import TITLES, VALUES, Task, Traits, cuts, values_of
 
 Allowed = tuple[tuple[str, ...], ...]
 """For each trait of `VALUES`, the values that reach a node."""
@@ -25,7 +25,7 @@ def _near_best(ranking: Sequence[Ranked]) -> dict[Pipeline, Ranked]:
     return {entry.pipeline: entry for entry in backed if entry.merit >= backed[0].merit - _TOLERANCE}
 
 
-def _smallest_tree(choices: dict[tuple[str, ...], dict[Pipeline, Ranked]]) -> Tree:
+def _smallest_tree(choices: dict[tuple[str, ...], dict[Pipeline, Ranked]], task: Task) -> Tree:
     @cache
     def grow(allowed: Allowed) -> Tree:
         reaching = [choices[values] for values in product(*allowed)]
@@ -43,14 +43,14 @@ def _smallest_tree(choices: dict[tuple[str, ...], dict[Pipeline, Ranked]]) -> Tr
         ]
         return min(options, key=_leaf_count)
 
-    return grow(tuple(VALUES.values()))
+    return grow(tuple(values_of(task).values()))
 
 
 def grow_tree(guide: Guide, task: Task) -> Tree:
     """It asks first whether the classifier is fixed, then for unlabelled text where that matters, then traits."""
     rankings = {
         values: by_merit(guide, Traits.model_validate({"task": task, **dict(zip(VALUES, values, strict=True))}))
-        for values in product(*VALUES.values())
+        for values in product(*values_of(task).values())
     }
 
     def best(classifier: str | None, has_pool: bool) -> Tree:
@@ -58,7 +58,8 @@ def grow_tree(guide: Guide, task: Task) -> Tree:
             {
                 values: _near_best([entry for entry in ranking if entry.serves(classifier, has_pool)])
                 for values, ranking in rankings.items()
-            }
+            },
+            task,
         )
 
     def branch(classifier: str | None) -> Tree:

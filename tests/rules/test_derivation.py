@@ -12,10 +12,10 @@ from augguide_rules.picture import tree_svg
 from augguide_rules.pipeline import Pipeline
 from augguide_rules.ranking import rank
 from augguide_rules.table import SHIPPED, TableError, append_results, read_results, write_results
-from augguide_rules.traits import TASKS, VALUES, Traits
+from augguide_rules.traits import TASKS, VALUES, Traits, values_of
 from augguide_rules.validation import FIRST, validate
 
-SMALL = Traits(task="SA", size="S", length="short", formality="informal", imbalance="medium")
+SMALL = Traits(task="SA", size="S", length="short", formality="informal", imbalance="medium", support="enough")
 MEDIUM = SMALL.model_copy(update={"size": "M"})
 
 
@@ -115,7 +115,8 @@ def test_the_shipped_guide_is_what_the_shipped_table_gives():
 def test_the_shipped_ranking_never_contradicts_its_rules_or_its_tree():
     guide = shipped_guide()
     classifiers = {evidence.pipeline.classifier for evidence in guide.evidence}
-    for values, classifier, has_pool in product(product(TASKS, *VALUES.values()), [None, *classifiers], [False, True]):
+    corpora = [(task, *values) for task in TASKS for values in product(*values_of(task).values())]
+    for values, classifier, has_pool in product(corpora, [None, *classifiers], [False, True]):
         traits = Traits(**dict(zip(["task", *VALUES], values, strict=True)))
         first = rank(guide, traits, classifier=classifier, has_pool=has_pool)[0]
         assert first.pipeline == guide.trees[traits.task].follow(traits, classifier, has_pool)[1].use
