@@ -17,6 +17,7 @@ from augguide.tables import TableWriter
 
 AUGGUIDE = str(Path(sysconfig.get_path("scripts")) / "augguide")
 _CHUNK_ROWS = 50_000
+_FIRST_DAY = pd.Timestamp("2024-01-01")
 _ENDINGS = ("", "!!", " 😡", " #OtraVez", " https://example.com/a1B2c3", " jajaja 😂")
 # A child's peak memory starts at its parent's, so a small process stands between this one and the program.
 _LAUNCHER = """
@@ -55,5 +56,5 @@ def write_tweets(path: Path, rows: int, *, dated: bool = False) -> None:
             labels = draw.choices(["positivo", "neutro", "negativo"], k=len(ids))
             chunk = pd.DataFrame({"id": ids, "text": texts, "label": labels})
             if dated:  # one a minute, written day first
-                chunk["date"] = pd.to_datetime(chunk["id"], unit="m", origin="2024-01-01").dt.strftime("%d/%m/%Y %H:%M")
+                chunk["date"] = (_FIRST_DAY + pd.to_timedelta(chunk["id"], "min")).dt.strftime("%d/%m/%Y %H:%M")
             writer.write(chunk)

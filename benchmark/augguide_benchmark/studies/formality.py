@@ -22,7 +22,7 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
         if entry.formality in ("formal", "informal"):
             record(rows, {"corpus": entry.name}, partial(_measured, entry))
     scored = pd.read_csv(rows)
-    right = scored["register"].eq(left_out_verdicts(scored))
+    right = scored["register"] == pd.Series(left_out_verdicts(scored))
     figures = {
         "corpora": len(scored),
         "agreement with each family left out, %": round(100 * right.mean(), 1),
