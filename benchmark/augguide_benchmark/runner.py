@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
+from statistics import fmean
 
 from joblib import Parallel, delayed, parallel_config
 
 from augguide.errors import AugguideError, unknown_name
 from augguide.progress import notices, report
 from augguide_benchmark.manifest import Entry, read_manifest
-from augguide_benchmark.measuring import Job, measure, sample_of, versions
+from augguide_benchmark.measuring import Job, corpus_of, measure, sample_of, versions
 from augguide_benchmark.spec import Spec
 from augguide_rules.pipeline import Pipeline
 from augguide_rules.table import Result, append_results, latest, read_results, write_results
@@ -48,17 +49,17 @@ def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
 
     cells = [(entry, size) for entry in _entries(spec, corpora) for size in _sizes(spec, entry)]
     largest, jobs = dict(cells), []
-    for repeat in range(spec.repeats):
-        for entry, size in cells:
+    words = {entry: fmean(len(text.split()) for text in corpus_of(entry).texts) for entry in largest}
+    for repeat, (entry, size) in product(range(spec.repeats), cells):
+        if repeat < spec.repeats_by_size.get(size, spec.repeats):
             # Grids that share a technique share a job, and so its rows.
             missing: dict[tuple[str, str], list[Pipeline]] = {}
             for grid in spec.grid:
-                for settings, pipeline in product(grid.variants, grid.pipelines(size, size == largest[entry])):
+                pipelines = grid.pipelines(size, size == largest[entry], words[entry])
+                for settings, pipeline in product(grid.variants, pipelines):
                     if not is_current(entry, size, repeat, settings, pipeline):
                         missing.setdefault((pipeline.technique, settings), []).append(pipeline)
-            jobs += [
-                Job(entry, size, repeat, *key, tuple(pipelines), spec.thrift) for key, pipelines in missing.items()
-            ]
+            jobs += [Job(entry, size, repeat, *key, tuple(found), spec.thrift) for key, found in missing.items()]
     return jobs
 
 

@@ -1,6 +1,7 @@
 """A benchmark's description: corpora, sizes, repeats and grids of pipelines, in a small TOML file."""
 
 import json
+import math
 import tomllib
 from itertools import product
 from pathlib import Path
@@ -27,6 +28,8 @@ class Grid(BaseModel):
     """Those of the spec's sizes that this grid runs at; all if left out."""
     largest_only: bool = False
     """Run only at the largest size that a corpus allows."""
+    most_words: float = math.inf
+    """Leave out corpora whose texts have more words on average. Encoding them costs the most."""
 
     @property
     def variants(self) -> list[str]:
@@ -34,11 +37,13 @@ class Grid(BaseModel):
         combinations = (dict(zip(self.settings, values, strict=True)) for values in product(*self.settings.values()))
         return [json.dumps(settings, sort_keys=True) if settings else "" for settings in combinations]
 
-    def pipelines(self, size: int, is_largest: bool) -> list[Pipeline]:
+    def pipelines(self, size: int, is_largest: bool, mean_words: float) -> list[Pipeline]:
         return [
             Pipeline(technique=technique, classifier=classifier, class_weights=weighted)
             for technique, classifier, weighted in product(self.techniques, self.classifiers, self.class_weights)
-            if size in (self.sizes or [size]) and (is_largest or not self.largest_only)
+            if size in (self.sizes or [size])
+            and (is_largest or not self.largest_only)
+            and mean_words <= self.most_words
         ]
 
 
@@ -51,6 +56,8 @@ class Spec(BaseModel):
     """Corpora to run in place of the manifest's, with their files under the corpora folder."""
     sizes: list[PositiveInt]
     repeats: PositiveInt
+    repeats_by_size: dict[PositiveInt, PositiveInt] = {}
+    """Fewer repeats for the costly sizes."""
     grid: list[Grid]
     thrift: dict[str, dict[str, Any]] = {}
     """By technique or classifier, cheaper settings that stand in for its defaults. `engine` records them."""

@@ -1,33 +1,68 @@
 """Results table -> guide."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from statistics import median
+from statistics import mode
 
-from augguide_rules.effects import measure_effects, pipeline_of
-from augguide_rules.forecast import forecasts, margins
-from augguide_rules.guide import FILE_NAME, Evidence, Guide, Scope
+from augguide_rules.cost import fit_cost
+from augguide_rules.effects import Cell, Effects, measure_effects, pipeline_of
+from augguide_rules.forecast import forecasts
+from augguide_rules.guide import FILE_NAME, Evidence, Gap, Guide, Scope
 from augguide_rules.induction import induce
-from augguide_rules.pipeline import BASELINE, LEAST_ASPECT_FAMILIES, LEAST_FAMILIES, Pipeline
+from augguide_rules.pipeline import BASELINE, LEAST_ASPECT_FAMILIES, LEAST_FAMILIES, Pipeline, unaugmented
 from augguide_rules.table import SHIPPED, Result, TableError, read_results, write_results
-from augguide_rules.traits import TASKS
+from augguide_rules.traits import TASKS, Conditions, values_of
 from augguide_rules.trees import grow_tree
 
+_AS_WIDELY = 0.75
 
-def _seconds_per_thousand_words(results: Sequence[Result]) -> float:
-    """Of training and predicting together, by the words of all rows given."""
-    return median(
-        1000
-        * ((result.cpu_seconds or 0) + (result.vector_seconds or 0))
-        / ((result.rows + result.test_rows) * result.mean_words)
-        for result in results
+
+def _pruned(effects: Effects) -> Effects:
+    """One form of each technique with each classifier: the weighted one, unless the other is measured far more widely.
+
+    Unweighted, a technique is mostly judged for the weights that it lacks, and the paper's view shows that.
+    """
+
+    def is_kept(pipeline: Pipeline) -> bool:
+        plain, weighted = (effects.get(pipeline.model_copy(update={"class_weights": on}), {}) for on in (False, True))
+        return pipeline.technique == "none" or pipeline.class_weights == (len(weighted) >= _AS_WIDELY * len(plain))
+
+    return {pipeline: cells for pipeline, cells in effects.items() if is_kept(pipeline)}
+
+
+def _gaps(cells: Collection[Cell]) -> Iterator[Gap]:
+    for task in TASKS:
+        for trait, values in values_of(task).items():
+            for value in values:
+                kind: Conditions = {"task": (task,), trait: (value,)}
+                if (count := len({cell.family for cell in cells if cell.traits.meet(kind)})) < LEAST_FAMILIES:
+                    yield Gap(task=task, trait=trait, value=value, families=count)
+
+
+def _scope(runs: dict[Pipeline, list[Result]], cells: Collection[Cell]) -> Scope:
+    baseline = runs[BASELINE]
+    return Scope(
+        corpora=len({result.corpus for result in baseline}),
+        families=len({cell.family for cell in cells}),
+        languages=sorted({result.language for result in baseline}),
+        least_rows=min(result.rows for result in baseline),
+        most_rows=max(result.rows for result in baseline),
+        gaps=list(_gaps(cells)),
+        engines={
+            pipeline.classifier: engine
+            for pipeline, results in runs.items()
+            if pipeline.technique == "none" and (engine := mode(result.engine for result in results))
+        },
     )
 
 
 def derive(results: Sequence[Result], *, aspects: bool = False) -> Guide:
-    least = LEAST_ASPECT_FAMILIES if aspects else LEAST_FAMILIES
-    measured = measure_effects(results)
+    return guide_from(results, measure_effects(results), LEAST_ASPECT_FAMILIES if aspects else LEAST_FAMILIES)
+
+
+def guide_from(results: Sequence[Result], measured: Effects, least: int = LEAST_FAMILIES) -> Guide:
+    """`measured` has the effects of `results`. A pipeline needs `least` families."""
     families = {pipeline: len({cell.family for cell in cells}) for pipeline, cells in measured.items()}
     effects = {pipeline: cells for pipeline, cells in measured.items() if families[pipeline] >= least}
     if BASELINE not in effects:
@@ -36,31 +71,23 @@ def derive(results: Sequence[Result], *, aspects: bool = False) -> Guide:
     for result in results:
         if result.status == "ok" and not result.settings:
             runs[pipeline_of(result)].append(result)
-    rules, findings = induce(effects, least)
-    margin_of = margins(effects)
-    baseline = runs[BASELINE]
+    kept = _pruned(effects)
+    rules, findings = induce(kept, least)
     guide = Guide(
-        scope=Scope(
-            corpora=len({result.corpus for result in baseline}),
-            families=families[BASELINE],
-            languages=sorted({result.language for result in baseline}),
-            least_rows=min(result.rows for result in baseline),
-            most_rows=max(result.rows for result in baseline),
-        ),
+        scope=_scope(runs, effects[BASELINE]),
         rules=rules,
         plain_rules=induce(effects, least, plain=True)[0],
         evidence=[
             Evidence(
                 pipeline=pipeline,
-                needs_pool=any(result.pool_rows for result in runs[pipeline]),
                 findings=findings.get(pipeline, []),
                 # Adding 0.0 turns a rounded -0.0 into 0.0.
-                coefficients=[round(float(value), 3) + 0.0 for value in coefficients],
-                margin=round(margin_of[pipeline], 2),
-                seconds_per_thousand_words=round(_seconds_per_thousand_words(runs[pipeline]), 4),
+                coefficients=[round(float(value), 3) + 0.0 for value in forecast.coefficients],
+                margin=round(forecast.margin, 2),
+                cost=fit_cost(runs[pipeline], runs[unaugmented(pipeline.classifier)]),
                 families=families[pipeline],
             )
-            for pipeline, coefficients in forecasts(effects).items()
+            for pipeline, forecast in forecasts(kept).items()
         ],
     )
     guide.trees = {task: grow_tree(guide, task) for task in TASKS}

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import product, starmap
 from statistics import fmean, stdev
 
 from scipy.stats import t as student
 
 from augguide_rules.guide import Rule
-from augguide_rules.pipeline import BASELINE, Pipeline, unaugmented
+from augguide_rules.pipeline import BASELINE, CONTROLS, Pipeline, unaugmented
 from augguide_rules.table import Result
 from augguide_rules.traits import Traits, traits_of
 
@@ -24,7 +25,7 @@ class Cell:
     corpus: str
     size: int
     family: str
-    traits: Traits
+    traits: Traits = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,12 @@ Effects = dict[Pipeline, dict[Cell, Effect]]
 
 
 def pipeline_of(result: Result) -> Pipeline:
-    return Pipeline(technique=result.technique, classifier=result.classifier, class_weights=result.class_weights)
+    return _pipeline(result.technique, result.classifier, result.class_weights)
+
+
+@cache
+def _pipeline(technique: str, classifier: str, class_weights: bool) -> Pipeline:
+    return Pipeline(technique=technique, classifier=classifier, class_weights=class_weights)
 
 
 def scores_by_cell(results: Iterable[Result]) -> dict[Cell, dict[Pipeline, Scores]]:
@@ -84,19 +90,17 @@ def measure_effects(results: Iterable[Result]) -> Effects:
 
 
 def behind(rule: Rule, results: Sequence[Result]) -> list[Result]:
-    """The rows of the pipelines and cells that `rule` is about."""
-    cells = {
-        (cell.corpus, cell.size)
-        for cell in scores_by_cell(results)
+    """The rows that `rule` was computed from, less those that they were compared with."""
+    techniques, classifiers = {*rule.techniques, *CONTROLS}, {*rule.classifiers, BASELINE.classifier}
+    compared = [run for run in results if run.technique in techniques and run.classifier in classifiers]
+    effects = measure_effects(compared)
+    counted = {
+        (pipeline, cell.corpus, cell.size)
+        for pipeline in starmap(_pipeline, product(rule.techniques, rule.classifiers, rule.class_weights))
+        for cell in effects[pipeline]
         if cell.traits.meet(rule.conditions) and (rule.pooled or cell.traits.task == rule.task)
     }
-    pipelines = set(product(rule.techniques, rule.classifiers, rule.class_weights))
-    return [
-        result
-        for result in results
-        if (result.corpus, result.size) in cells and not result.settings
-        if (result.technique, result.classifier, result.class_weights) in pipelines
-    ]
+    return [run for run in compared if (pipeline_of(run), run.corpus, run.size) in counted and not run.settings]
 
 
 def family_means(values: Iterable[tuple[Cell, float]]) -> dict[str, float]:
@@ -107,6 +111,7 @@ def family_means(values: Iterable[tuple[Cell, float]]) -> dict[str, float]:
     return {family: fmean(found) for family, found in sorted(grouped.items())}
 
 
+@cache
 def t_quantile(count: int) -> float:
     """The multiplier of a 90% interval from `count` values."""
     return float(student.ppf(0.95, count - 1))

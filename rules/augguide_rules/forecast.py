@@ -7,11 +7,13 @@ trait has little evidence.
 """
 
 from collections import Counter
+from dataclasses import dataclass
+from functools import cache
 from statistics import fmean
 
 import numpy as np
 
-from augguide_rules.effects import Cell, Effects, family_means, t_quantile
+from augguide_rules.effects import Effects, family_means, t_quantile
 from augguide_rules.guide import FEATURES, features
 from augguide_rules.pipeline import BASELINE, Pipeline
 
@@ -19,13 +21,12 @@ from augguide_rules.pipeline import BASELINE, Pipeline
 _PENALTIES = np.diag([1e-9, *(1.0 if trait in ("size", "support") else 4.0 for trait, _ in FEATURES)])
 
 
-def _step(effects: Effects, start: Pipeline, end: Pipeline, left_out: str | None) -> np.ndarray:
-    cells = [cell for cell in effects[end] if cell in effects[start] and cell.family != left_out]
-    sizes = Counter(cell.family for cell in cells)
-    design = np.array([features(cell.traits) for cell in cells]).reshape(-1, len(_PENALTIES))
-    weighted = design.T * [1 / sizes[cell.family] for cell in cells]
-    differences = np.array([effects[end][cell].advantage - effects[start][cell].advantage for cell in cells])
-    return np.linalg.solve(weighted @ design + _PENALTIES, weighted @ differences)
+@dataclass(frozen=True)
+class Forecast:
+    coefficients: np.ndarray
+    """Of `features`."""
+    margin: float
+    """Half the width of a 90% interval, from how far it misses the families that it was not fitted on."""
 
 
 def _bases(effects: Effects) -> dict[str, Pipeline]:
@@ -34,29 +35,32 @@ def _bases(effects: Effects) -> dict[str, Pipeline]:
     return {pipeline.classifier: pipeline for pipeline in sorted(unaugmented_ones, key=lambda p: p.class_weights)}
 
 
-def forecasts(effects: Effects, left_out: str | None = None) -> dict[Pipeline, np.ndarray]:
-    """By pipeline, the coefficients of `features`, fitted without the family `left_out`."""
+def forecasts(effects: Effects) -> dict[Pipeline, Forecast]:
     bases = _bases(effects)
     anchor = max(bases.values(), key=lambda base: (len(effects[base]), base.classifier == BASELINE.classifier))
-    to_anchor = _step(effects, BASELINE, anchor, left_out)
-    to_base = {name: to_anchor + _step(effects, anchor, base, left_out) for name, base in bases.items()}
-    return {
-        pipeline: to_base[pipeline.classifier] + _step(effects, bases[pipeline.classifier], pipeline, left_out)
-        for pipeline in effects
-    }
+    features_of = {cell: features(cell.traits) for cell in set().union(*effects.values())}
+    families = sorted({cell.family for cell in features_of})
 
+    @cache
+    def step(start: Pipeline, end: Pipeline) -> np.ndarray:
+        """Coefficients without each family in turn, and last with all."""
+        before, after = effects[start], effects[end]
+        cells = [cell for cell in after if cell in before]
+        sizes = Counter(cell.family for cell in cells)
+        design = np.array([features_of[cell] for cell in cells]).reshape(-1, len(_PENALTIES))
+        weights = [[(cell.family != out) / sizes[cell.family] for cell in cells] for out in [*families, None]]
+        weighted = design.T * np.array(weights)[:, None, :]
+        differences = np.array([after[cell].advantage - before[cell].advantage for cell in cells])
+        return np.linalg.solve(weighted @ design + _PENALTIES, (weighted @ differences)[..., None])[..., 0]
 
-def margins(effects: Effects) -> dict[Pipeline, float]:
-    """Half widths of 90% intervals, from how far forecasts miss the families that they were not fitted on."""
-    misses: dict[Pipeline, list[tuple[Cell, float]]] = {pipeline: [] for pipeline in effects}
-    for family in sorted({cell.family for cell in effects[BASELINE]}):
-        for pipeline, coefficients in forecasts(effects, family).items():
-            misses[pipeline] += [
-                (cell, (effect.advantage - float(coefficients @ features(cell.traits))) ** 2)
-                for cell, effect in effects[pipeline].items()
-                if cell.family == family
-            ]
-    squares = {pipeline: list(family_means(found).values()) for pipeline, found in misses.items()}
-    return {
-        pipeline: t_quantile(len(found)) * fmean(found) ** 0.5 for pipeline, found in squares.items() if len(found) > 1
-    }
+    def forecast(pipeline: Pipeline) -> Forecast:
+        base = bases[pipeline.classifier]
+        *left_out, whole = step(BASELINE, anchor) + step(anchor, base) + step(base, pipeline)
+        without = dict(zip(families, left_out, strict=True))
+        squares = family_means(
+            (cell, (effect.advantage - float(without[cell.family] @ features_of[cell])) ** 2)
+            for cell, effect in effects[pipeline].items()
+        )
+        return Forecast(whole, t_quantile(len(squares)) * fmean(squares.values()) ** 0.5)
+
+    return {pipeline: forecast(pipeline) for pipeline in effects}

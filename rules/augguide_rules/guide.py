@@ -29,6 +29,8 @@ def features(traits: Traits) -> list[float]:
 class Rule(BaseModel):
     """Figures are means over families, in points. `interval` is of the graded one."""
 
+    number: int
+    """Its place in its list, from 1."""
     text: str
     task: Task
     level: Level
@@ -73,18 +75,36 @@ class Finding(BaseModel):
     interval: tuple[float, float]
 
 
+class Cost(BaseModel):
+    """CPU seconds of training, with nothing cached."""
+
+    fixed: float
+    per_thousand_words: float
+    per_thousand_pool_words: float
+    pool_rows: int
+    """The most unlabelled texts that it takes."""
+
+    def seconds(self, rows: int, mean_words: float, pool_rows: int = 0) -> float:
+        """With a full pool, unless `pool_rows` is given."""
+        pool = min(self.pool_rows, pool_rows or self.pool_rows)
+        return self.fixed + (rows * self.per_thousand_words + pool * self.per_thousand_pool_words) * mean_words / 1000
+
+
 class Evidence(BaseModel):
     """What is known of one pipeline."""
 
     pipeline: Pipeline
-    needs_pool: bool
     findings: list[Finding]
     coefficients: list[float]
     """Its advantage is their dot product with `features`."""
     margin: float
     """Half the width of a 90% interval for its advantage on a new corpus."""
-    seconds_per_thousand_words: float
+    cost: Cost
     families: int
+
+    @property
+    def needs_pool(self) -> bool:
+        return self.cost.pool_rows > 0
 
 
 class Tree(BaseModel):
@@ -120,6 +140,21 @@ class Tree(BaseModel):
         return lines
 
 
+class Gap(BaseModel):
+    """A kind of corpus with too few families for a rule of its own."""
+
+    task: Task
+    trait: str
+    value: str
+    families: int
+
+    def __str__(self) -> str:
+        return f"{TITLES[self.trait]} IS {self.value}"
+
+    def holds_for(self, traits: Traits) -> bool:
+        return traits.task == self.task and getattr(traits, self.trait) == self.value
+
+
 class Scope(BaseModel):
     """What the table covers."""
 
@@ -128,6 +163,9 @@ class Scope(BaseModel):
     languages: list[str]
     least_rows: int
     most_rows: int
+    gaps: list[Gap]
+    engines: dict[str, str]
+    """By classifier, the pretrained models that it was measured with."""
 
 
 class Guide(BaseModel):

@@ -1,12 +1,14 @@
 """Derives rules from effects: a pipeline's corpora are split by trait where that changes its level."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean, variance
 
 from augguide_rules.effects import Cell, Effect, Effects, family_means, mean_interval
 from augguide_rules.guide import Finding, Rule, rule_text
+from augguide_rules.merging import joined
 from augguide_rules.pipeline import LEAST_FAMILIES, LEAST_GAIN, LEVELS, Level, Pipeline, level_of, unaugmented
 from augguide_rules.traits import TASKS, VALUES, Conditions, Task, cuts
 
@@ -27,7 +29,7 @@ class _Leaf:
     def means(self, measure: str) -> dict[str, float]:
         return family_means((cell, getattr(effect, measure)) for cell, effect in self.effects.items())
 
-    @property
+    @cached_property
     def graded(self) -> dict[str, float]:
         return self.means(self.graded_by)
 
@@ -81,48 +83,43 @@ def _leaves(effects: Effects, least_families: int, *, by_gain: bool) -> Iterator
                 yield from _split(leaf)
 
 
-def _merged(leaves: Sequence[_Leaf]) -> list[list[_Leaf]]:
-    """Groups whose techniques, weights and classifiers can each be joined with OR."""
-    groups = [[leaf] for leaf in leaves]
-    parts = ("technique", "class_weights", "classifier")
-    for joined in parts:
-        alike: dict[object, list[_Leaf]] = defaultdict(list)
-        for group in groups:
-            first = group[0]
-            kind = (
-                first.task,
-                first.level,
-                first.interval[1] < 0,
-                first.graded_by,
-                first.pooled,
-                tuple(first.graded),
-            )
-            rest = [frozenset(getattr(leaf.pipeline, part) for leaf in group) for part in parts if part != joined]
-            alike[kind, frozenset(first.conditions.items()), *rest] += group
-        groups = list(alike.values())
-    return groups
+def _merged(leaves: Iterable[_Leaf]) -> Iterator[list[_Leaf]]:
+    """Groups that say the same, and whose techniques, weights and classifiers can each be joined with OR."""
+    alike: dict[object, dict[Pipeline, _Leaf]] = defaultdict(dict)
+    for leaf in leaves:
+        verdict = leaf.level, leaf.interval[1] < 0, leaf.graded_by
+        alike[leaf.task, leaf.pooled, frozenset(leaf.conditions.items()), verdict][leaf.pipeline] = leaf
+    for by_pipeline in alike.values():
+        for block in joined(by_pipeline):
+            group = [by_pipeline[pipeline] for pipeline in block]
+            # Pipelines that were measured on different families can average to another level than their own.
+            keeps_level = level_of(round(fmean(_by_family(group, group[0].graded_by)), 2)) == group[0].level
+            yield from [group] if keeps_level else ([leaf] for leaf in group)
+
+
+def _by_family(group: Sequence[_Leaf], measure: str) -> list[float]:
+    means = [leaf.means(measure) for leaf in group]
+    return [fmean(own[family] for own in means if family in own) for family in sorted(set().union(*means))]
 
 
 def _rule(group: Sequence[_Leaf], *, state_weights: bool) -> Rule:
     first = group[0]
-
-    def by_family(measure: str) -> list[float]:
-        return [fmean(values) for values in zip(*(leaf.means(measure).values() for leaf in group), strict=True)]
-
-    graded = by_family(first.graded_by)
+    graded = _by_family(group, first.graded_by)
+    interval = _rounded(mean_interval(graded))
     without_each = [(sum(graded) - value) / (len(graded) - 1) for value in graded]
     techniques = sorted({leaf.pipeline.technique for leaf in group})
     classifiers = sorted({leaf.pipeline.classifier for leaf in group})
     weights = sorted({leaf.pipeline.class_weights for leaf in group})
     return Rule(
+        number=0,
         text=rule_text(first.level, techniques, classifiers, weights if state_weights else [], first.conditions),
         task=first.task,
         level=first.level,
-        harmful=first.interval[1] < 0,
+        harmful=interval[1] < 0,
         graded_by=first.graded_by,
-        gain=round(fmean(by_family("gain")), 2),
-        net_gain=round(fmean(by_family("net_gain")), 2),
-        interval=_rounded(mean_interval(graded)),
+        gain=round(fmean(_by_family(group, "gain")), 2),
+        net_gain=round(fmean(_by_family(group, "net_gain")), 2),
+        interval=interval,
         families=len(graded),
         held=sum((own >= LEAST_GAIN) == (rest >= LEAST_GAIN) for own, rest in zip(graded, without_each, strict=True)),
         pooled=first.pooled,
@@ -140,7 +137,7 @@ def induce(
     chosen = {pipeline: cells for pipeline, cells in effects.items() if not (plain and pipeline.class_weights)}
     pairs = [
         (_rule(group, state_weights=not plain), group)
-        for group in _merged(list(_leaves(chosen, least_families, by_gain=plain)))
+        for group in _merged(_leaves(chosen, least_families, by_gain=plain))
     ]
     pairs.sort(
         key=lambda pair: (
@@ -151,7 +148,8 @@ def induce(
         )
     )
     findings = defaultdict(list)
-    for position, (_, group) in enumerate(pairs):
+    for position, (rule, group) in enumerate(pairs):
+        rule.number = position + 1
         for leaf in group:
             gain, net_gain = (round(fmean(leaf.means(measure).values()), 2) for measure in ("gain", "net_gain"))
             findings[leaf.pipeline].append(Finding(rule=position, gain=gain, net_gain=net_gain, interval=leaf.interval))

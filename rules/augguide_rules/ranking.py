@@ -9,6 +9,8 @@ from augguide_rules.traits import Traits
 
 # Twice the time must buy this many points, so that the cheaper of two equals comes first.
 _PRICE_OF_DOUBLING = 0.15
+_UNNOTICED_SECONDS = 10
+_USUAL_ROWS, _USUAL_WORDS = 500, 20
 # The controls differ mostly by noise, and class weights alone are the simplest.
 _PRICE_OF_ADDED_ROWS = 0.4
 
@@ -39,7 +41,8 @@ class Ranked:
 
     @property
     def merit(self) -> float:
-        price = _PRICE_OF_DOUBLING * math.log2(self.evidence.seconds_per_thousand_words + 1e-3)
+        seconds = self.evidence.cost.seconds(_USUAL_ROWS, _USUAL_WORDS)
+        price = _PRICE_OF_DOUBLING * math.log2(1 + seconds / _UNNOTICED_SECONDS)
         return self.advantage - price - _PRICE_OF_ADDED_ROWS * (self.pipeline.technique != "none")
 
 

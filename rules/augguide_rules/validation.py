@@ -3,12 +3,22 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean
 
 from pydantic import BaseModel
 
-from augguide_rules.derive import derive
-from augguide_rules.effects import Cell, Effects, Scores, best_elsewhere, family_means, measure_effects, scores_by_cell
+from augguide_rules.derive import guide_from
+from augguide_rules.effects import (
+    Cell,
+    Effect,
+    Effects,
+    Scores,
+    best_elsewhere,
+    family_means,
+    measure_effects,
+    scores_by_cell,
+)
 from augguide_rules.guide import FREE, POOL_ANSWERS
 from augguide_rules.pipeline import BASELINE, LEAST_GAIN, Pipeline, unaugmented
 from augguide_rules.ranking import Ranked, rank
@@ -66,18 +76,22 @@ def papers_technique(traits: Traits, classifier: str) -> str:
     return "sentigan" if classifier == "cnn" and traits.size != "S" and traits.imbalance == "low" else "eda"
 
 
-def _single_best(effects: Effects, pipelines: Sequence[Pipeline], left_out: str) -> Pipeline:
-    """The winner of duels on the other families, each over the corpora that both sides were measured on."""
+def _duels(effects: Effects, left_out: str) -> Callable[[Sequence[Pipeline]], Pipeline]:
+    """Names the single best of some pipelines, by duels on the other families' corpora that both were measured on."""
 
+    @cache
     def lead(one: Pipeline, other: Pipeline) -> float:
         shared = (cell for cell in effects[one] if cell in effects[other] and cell.family != left_out)
         leads = family_means((cell, effects[one][cell].advantage - effects[other][cell].advantage) for cell in shared)
         return fmean(leads.values() or [0])
 
-    best, *rivals = sorted(pipelines, key=lambda pipeline: (-len(effects[pipeline]), str(pipeline)))
-    for rival in rivals:
-        best = rival if lead(rival, best) > 0 else best
-    return best
+    def winner(pipelines: Sequence[Pipeline]) -> Pipeline:
+        best, *rivals = sorted(pipelines, key=lambda pipeline: (-len(effects[pipeline]), str(pipeline)))
+        for rival in rivals:
+            best = rival if lead(rival, best) > 0 else best
+        return best
+
+    return winner
 
 
 def _regret(chosen: Sequence[Scores], field: Sequence[Scores]) -> float | None:
@@ -86,9 +100,9 @@ def _regret(chosen: Sequence[Scores], field: Sequence[Scores]) -> float | None:
     return fmean(lost) if lost else None
 
 
-def _case(cell: Cell, ranking: list[Ranked], scores: dict[Pipeline, Scores], effects: Effects, fixed: str) -> _Case:
+def _case(cell: Cell, ranking: list[Ranked], field: dict[Pipeline, Scores], single_best: Pipeline, fixed: str) -> _Case:
+    """`field` has every pipeline that could have been used, those that the guide prunes too."""
     pipelines = [entry.pipeline for entry in ranking]
-    single_best = _single_best(effects, pipelines, cell.family)
     usual = BASELINE.classifier if fixed == FREE else fixed
     # The paper would use BETO. Its rules get the strongest classifier here instead.
     strongest = single_best.classifier
@@ -103,12 +117,12 @@ def _case(cell: Cell, ranking: list[Ranked], scores: dict[Pipeline, Scores], eff
         f"plain {usual}": [unaugmented(usual)],
     }
     # An unfinished repeat would be judged against a field that lacks most pipelines.
-    repeats = set.intersection(*(set(scores[pipeline]) for pipeline in pipelines))
+    repeats = set.intersection(*(set(scores) for scores in field.values()))
 
     def runs(of: Sequence[Pipeline]) -> list[Scores]:
-        return [{at: got for at, got in scores.get(pipeline, {}).items() if at in repeats} for pipeline in of]
+        return [{at: got for at, got in field.get(pipeline, {}).items() if at in repeats} for pipeline in of]
 
-    regrets = {name: _regret(runs(chosen), runs(pipelines)) for name, chosen in choices.items()}
+    regrets = {name: _regret(runs(chosen), runs(list(field))) for name, chosen in choices.items()}
     return _Case(cell, ranking[0], single_best, {name: lost for name, lost in regrets.items() if lost is not None})
 
 
@@ -139,13 +153,20 @@ def _summary(classifier: str, has_pool: bool, cases: list[_Case], effects: Effec
     )
 
 
+def _without(family: str, cells: dict[Cell, Effect]) -> dict[Cell, Effect]:
+    return {cell: effect for cell, effect in cells.items() if cell.family != family}
+
+
 def validate(results: Sequence[Result], track: Callable[[list[str]], Iterable[str]] = iter) -> list[Validation]:
     """With the classifier free and with each one fixed, without unlabelled text and with it."""
     effects, scores = measure_effects(results), scores_by_cell(results)
     settings = [(name, pool) for name in [FREE, *sorted({p.classifier for p in effects})] for pool in POOL_ANSWERS]
     cases: dict[tuple[str, bool], list[_Case]] = {setting: [] for setting in settings}
+    pool_techniques = {result.technique for result in results if result.pool_rows}
     for family in track(sorted({cell.family for cell in scores})):
-        guide = derive([result for result in results if result.family != family])
+        others = {pipeline: _without(family, cells) for pipeline, cells in effects.items()}
+        guide = guide_from([result for result in results if result.family != family], others)
+        single_best = _duels(effects, family)
         for cell, (name, has_pool) in ((cell, at) for cell in scores if cell.family == family for at in settings):
             ranking = [
                 entry
@@ -153,5 +174,11 @@ def validate(results: Sequence[Result], track: Callable[[list[str]], Iterable[st
                 if cell in effects[entry.pipeline]
             ]
             if ranking and has_pool == any(entry.evidence.needs_pool for entry in ranking):
-                cases[name, has_pool].append(_case(cell, ranking, scores[cell], effects, name))
+                field = {
+                    pipeline: found
+                    for pipeline, found in scores[cell].items()
+                    if name in (FREE, pipeline.classifier) and cell in effects.get(pipeline, ())
+                    if has_pool or pipeline.technique not in pool_techniques
+                }
+                cases[name, has_pool].append(_case(cell, ranking, field, single_best(list(field)), name))
     return [_summary(*setting, found, effects) for setting, found in cases.items() if found]

@@ -50,6 +50,19 @@ def test_there_is_a_row_for_each_corpus_size_repeat_and_pipeline(rows):
     assert {row.status for row in rows} == {"ok", "not applicable"}
 
 
+def test_a_spec_can_spare_large_samples_and_long_texts(spec, corpora):
+    (grid,) = spec.grid
+    grids = [
+        grid.model_copy(update={"techniques": [name], "most_words": most}) for name, most in [("none", 99), ("eda", 2)]
+    ]
+    jobs = pending_jobs(spec.model_copy(update={"repeats_by_size": {120: 1}, "grid": grids}), corpora, [])
+    assert {(job.size, job.repeat, job.technique) for job in jobs} == {
+        (40, 0, "none"),
+        (40, 1, "none"),
+        (120, 0, "none"),
+    }
+
+
 def test_a_killed_run_loses_no_row_and_goes_on(corpora, spec, rows, tmp_path):
     with start(corpora, table := tmp_path / "results.csv") as process:
         wait_for_rows(table, 40, process)

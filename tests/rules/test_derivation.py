@@ -1,5 +1,7 @@
 """Rules, trees and rankings recover what was planted in invented tables."""
 
+import random
+from collections import Counter
 from itertools import product
 from xml.etree import ElementTree
 
@@ -8,6 +10,7 @@ import pytest
 from augguide_rules.derive import derive
 from augguide_rules.effects import behind, best_elsewhere
 from augguide_rules.guide import shipped_guide
+from augguide_rules.merging import joined
 from augguide_rules.picture import tree_svg
 from augguide_rules.pipeline import Pipeline
 from augguide_rules.ranking import rank
@@ -40,7 +43,7 @@ def test_the_planted_rule_is_found_and_leads_to_its_rows(guide, table):
     (rule,) = (
         rule for rule in guide.rules if rule.task == "SA" and rule.level == "Good" and rule.techniques == ["eda"]
     )
-    assert rule.text == "Good WHEN DA IS eda & Classification IS svm & Samples IS S"
+    assert rule.text == "Good WHEN DA IS eda & Classification IS svm & Weights IS on & Samples IS S"
     assert (rule.families, rule.held) == (6, 6)
     assert (rule.gain, rule.net_gain) == pytest.approx((6, 4), abs=0.3)
     rows = behind(rule, table)
@@ -74,6 +77,34 @@ def test_a_task_with_few_families_is_pooled_and_too_few_in_all_are_refused(made_
     assert all(rule.pooled and rule.families == 5 for rule in derive(made_up(planted, families=5)).rules)
     with pytest.raises(TableError, match="4 families"):
         derive(made_up(planted, families=3))
+
+
+def test_a_kind_of_corpus_with_few_families_is_a_gap(made_up):
+    table = [row.model_copy(update={"mean_words": 90}) if row.family == "family0" else row for row in made_up(planted)]
+    gaps = {(gap.task, str(gap)): gap.families for gap in derive(table).scope.gaps}
+    assert (gaps["SA", "Length IS long"], gaps["EA", "Length IS long"]) == (1, 0)
+    assert not gaps.keys() & {("SA", "Length IS short"), ("EA", "Samples IS M")}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_joining_with_or_names_each_pipeline_once_and_no_other(seed):
+    forms = random.Random(seed).sample(list(product("abcde", "vwxyz", (False, True))), 5 * seed + 1)
+    blocks = joined({Pipeline(technique=t, classifier=c, class_weights=w) for t, c, w in forms})
+    parts = ("technique", "classifier", "class_weights")
+    named = [form for block in blocks for form in product(*({getattr(p, part) for p in block} for part in parts))]
+    assert sorted(named) == sorted(forms)
+
+
+def test_a_pool_costs_by_its_own_rows_and_test_rows_cost_nothing(table):
+    def timed(row):
+        words = 5 + int(row.family[6:])
+        seconds = 2 + words * (3 * row.rows + row.test_rows + 1.5 * row.pool_rows) / 1000
+        return row.model_copy(update={"mean_words": words, "cpu_seconds": seconds})
+
+    cost = next(found.cost for found in derive(list(map(timed, table))).evidence if found.needs_pool)
+    assert [cost.seconds(100, 10), cost.seconds(1000, 10, 10**6), cost.seconds(100, 10, 200)] == pytest.approx(
+        [35, 62, 8]
+    )
 
 
 def test_luck_cannot_choose_the_best():
@@ -110,6 +141,12 @@ def test_a_table_survives_a_row_cut_short(table, tmp_path):
 
 def test_the_shipped_guide_is_what_the_shipped_table_gives():
     assert derive(read_results(SHIPPED)) == shipped_guide()
+
+
+def test_each_shipped_table_fits_a_page():
+    for rules in (shipped_guide().rules, shipped_guide().plain_rules):
+        assert max(Counter((rule.task, rule.level == "Poor") for rule in rules).values()) <= 30
+        assert [rule.number for rule in rules] == list(range(1, len(rules) + 1))
 
 
 def test_the_shipped_ranking_never_contradicts_its_rules_or_its_tree():

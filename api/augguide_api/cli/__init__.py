@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from augguide import AugguideError
-from augguide_api.cli import advice, augment, benchmark, label, run, serve, terminal
+from augguide_api.cli import advice, augment, benchmark, label, rules, run, serve, terminal
 from augguide_rules.table import TableError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     advice.profile,
     advice.recommend,
-    advice.rules,
+    rules.rules,
     augment.augment,
     run.run,
     run.predict,

@@ -1,12 +1,10 @@
-"""`profile`, `recommend` and `rules`."""
+"""`profile` and `recommend`."""
 
-from itertools import groupby
 from typing import Annotated
 
 from typer import Option
 
 import augguide
-from augguide.advice.evidence import trees
 from augguide.advice.models import Advice
 from augguide.aspects.rows import AspectCounts
 from augguide.locale import listed
@@ -14,12 +12,11 @@ from augguide.profiling import LEAST_ROWS_TO_LEARN, Profile
 from augguide.text.formality import INFORMAL_FROM
 from augguide.text.signals import SIGNALS
 from augguide_api.cli import options
+from augguide_api.cli.rules import TASK_TITLES, rule_lines
 from augguide_api.cli.terminal import columns, show, show_json, span, wrapped
-from augguide_rules.guide import Rule
 
 _SHOWN_CLASSES = 30
 _SHOWN_RECOMMENDATIONS = 5
-_TASK_TITLES = {"SA": "SA (two classes)", "EA": "EA (more than two classes)"}
 
 
 def _on_aspects(counts: AspectCounts) -> str:
@@ -40,7 +37,7 @@ def _profile_lines(found: Profile) -> list[str]:
             [
                 ("Rows", f"{found.rows:,} (size {found.size})"),
                 *([("Aspects", _on_aspects(found.aspects))] if found.aspects else []),
-                ("Task", _TASK_TITLES[found.task]),
+                ("Task", TASK_TITLES[found.task]),
                 ("Language", found.language),
                 ("Words a text", f"{found.mean_words:.1f} ({found.length})"),
                 ("Imbalance", f"{found.imbalance:.1f} (the largest class over the smallest)"),
@@ -62,17 +59,6 @@ def _profile_lines(found: Profile) -> list[str]:
         + (f", the largest {_SHOWN_CLASSES} of them" if len(classes) > _SHOWN_CLASSES else ""),
         *columns(classes[:_SHOWN_CLASSES]),
     ]
-
-
-def _rule_lines(rule: Rule) -> list[str]:
-    figures = {"gain": f"gain {rule.gain:+.1f}", "net_gain": f"net gain {rule.net_gain:+.1f}"}
-    figures[rule.graded_by] += f" ({span(rule.interval)})"
-    marks = [
-        f"held in {rule.held} of {rule.families} families",
-        *["both tasks pooled"] * rule.pooled,
-        *["harmful"] * rule.harmful,
-    ]
-    return [wrapped(rule.text, "  "), wrapped(", ".join([*figures.values(), *marks]), "      ")]
 
 
 def _advice_lines(advice: Advice) -> list[str]:
@@ -109,7 +95,7 @@ def _advice_lines(advice: Advice) -> list[str]:
         ("The rule behind it:", first.rules),
         (f"Avoid with {first.classifier}:", advice.avoid),
     ):
-        lines += ["", title, *(line for rule in cited for line in _rule_lines(rule))] if cited else []
+        lines += ["", title, *(line for rule in cited for line in rule_lines(rule))] if cited else []
     return lines + (
         ["", "Keep in mind:", *(wrapped(caveat, "  ", "- ") for caveat in advice.caveats)] if advice.caveats else []
     )
@@ -154,47 +140,3 @@ def recommend(
         results=results,
     )
     show_json(advice) if as_json else show(*_advice_lines(advice))
-
-
-def rules(
-    task: Annotated[str | None, Option(help="SA (two classes) or EA (more).", metavar="SA|EA")] = None,
-    level: Annotated[str | None, Option(help="very-good, good, slight or poor.", metavar="LEVEL")] = None,
-    technique: Annotated[str | None, Option(help="Only rules on this technique.", metavar="NAME")] = None,
-    classifier: Annotated[str | None, Option(help="Only rules on this classifier.", metavar="NAME")] = None,
-    baseline: Annotated[
-        str,
-        Option(help="plain shows the paper's view: no class weights, graded by gain.", metavar="control|plain"),
-    ] = "control",
-    tree: Annotated[bool, Option("--tree", help="Show the decision trees.")] = False,
-    aspects: options.Aspects = False,
-    results: options.Results = None,
-    as_json: options.Json = False,
-) -> None:
-    """List the rules that the benchmark gave."""
-    if tree:
-        if level or technique or classifier or baseline != "control":
-            raise augguide.AugguideError("--tree shows whole trees. Of the filters, give it only --task.")
-        grown = trees(task=task, results=results, aspects=aspects)
-        if as_json:
-            return show_json(grown)
-        for name, root in grown.items():
-            show(
-                f"{_TASK_TITLES[name]}: what to use, with its expected points over a plain svm",
-                *root.lines("  "),
-                "",
-            )
-        return None
-    found = augguide.rules(
-        task=task,
-        level=level,
-        technique=technique,
-        classifier=classifier,
-        baseline=baseline,
-        results=results,
-        aspects=aspects,
-    )
-    if as_json:
-        return show_json(found)
-    for name, of_task in groupby(found, key=lambda rule: rule.task):
-        show(_TASK_TITLES[name], *(line for rule in of_task for line in _rule_lines(rule)), "")
-    return None if found else show("No rule matches.")

@@ -4,21 +4,17 @@ from flask import Blueprint, Response, abort, request
 
 import augguide
 from augguide.advice.evidence import results_behind, trees
+from augguide.advice.wording import on_gaps
 from augguide_api.http.bodies import validated
 from augguide_api.options import RuleFilter
 from augguide_api.pages.rendering import page, query, term
-from augguide_rules.guide import Rule, shipped_guide
+from augguide_rules.guide import shipped_guide
 from augguide_rules.pipeline import LEVELS
-from augguide_rules.traits import TITLES
+from augguide_rules.traits import TASKS, TITLES
 
 routes = Blueprint("evidence", __name__)
 
 _RESULTS_A_PAGE = 100
-
-
-@routes.app_template_global()
-def rule_number(rule: Rule, baseline: str = "control") -> int:
-    return augguide.rules(baseline=baseline).index(rule) + 1
 
 
 @routes.get("/rules")
@@ -26,7 +22,9 @@ def rules() -> Response:
     wanted = validated(RuleFilter, query())
     found = augguide.rules(**wanted.model_dump())
     levels = {level: term(level) for level in LEVELS}
-    return page("rules.html", rules=found, wanted=wanted, levels=levels, traits=TITLES, scope=shipped_guide().scope)
+    scope = shipped_guide().scope
+    gaps = {task: on_gaps(thin) for task in TASKS if (thin := [gap for gap in scope.gaps if gap.task == task])}
+    return page("rules.html", rules=found, wanted=wanted, levels=levels, traits=TITLES, scope=scope, gaps=gaps)
 
 
 @routes.get("/rules/<any(control,plain):baseline>/<int(min=1):number>")

@@ -49,7 +49,9 @@ def _argument(path: Path) -> str:
     return f"./{path}" if str(path).startswith("-") else str(path)
 
 
-def _recommendation(entry: Ranked, found: Profile, command: Sequence[str], pool_file: str) -> Recommendation:
+def _recommendation(
+    entry: Ranked, found: Profile, command: Sequence[str], pool_file: str, pool_rows: int
+) -> Recommendation:
     pipeline, evidence = entry.pipeline, entry.evidence
     options = ["--technique", pipeline.technique, "--classifier", pipeline.classifier]
     options += ["--class-weights" if pipeline.class_weights else "--no-class-weights"]
@@ -64,7 +66,7 @@ def _recommendation(entry: Ranked, found: Profile, command: Sequence[str], pool_
         backed=entry.is_backed,
         rules=[entry.rule] if entry.rule else [],
         families=evidence.families,
-        seconds=round(evidence.seconds_per_thousand_words * found.rows * found.mean_words / 1000, 1),
+        seconds=round(evidence.cost.seconds(found.rows, found.mean_words, pool_rows), 1),
         command=shlex.join([*command, *options]),
     )
 
@@ -108,7 +110,8 @@ def recommend(
     classifier = classifier and chosen("classifier", classifier, classifiers.NAMES)
     corpus = read(source, text=text, label=label, language=language, sheet=sheet)
     found = profile(corpus, language=language, formality=formality)
-    has_pool = bool(read_pool(unlabelled, like=corpus))
+    pool_rows = len(read_pool(unlabelled, like=corpus))
+    has_pool = pool_rows > 0
     guide = guide_for(results, aspects=bool(found.aspects))
     if not (ranking := applicable(guide, found, classifier=classifier, has_pool=has_pool)):
         measured = sorted({evidence.pipeline.classifier for evidence in guide.evidence})
@@ -120,10 +123,12 @@ def recommend(
         corpus, {"text": text, "label": label, "sheet": sheet, "language": language, "formality": formality}
     )
     pool_file = _argument(Path(unlabelled)) if isinstance(unlabelled, str | Path) else "UNLABELLED_FILE"
-    recommendations = [_recommendation(entry, found, command, pool_file) for entry in ranking]
+    recommendations = [_recommendation(entry, found, command, pool_file, pool_rows) for entry in ranking]
     with_pool = [] if has_pool else applicable(guide, found, classifier=classifier, has_pool=True)
-    pool_uses = [_recommendation(entry, found, command, pool_file) for entry in _pool_uses(with_pool)]
+    pool_uses = [_recommendation(entry, found, command, pool_file, pool_rows) for entry in _pool_uses(with_pool)]
     caveats = wording.caveats(found, guide.scope, recommendations[0])
+    if classifier in guide.scope.engines:
+        caveats.append(wording.on_models(recommendations[0].classifier, guide.scope))
     if _lacks_apertium(best := _serving(guide, found, classifier, has_pool)[0], found.language):
         caveats.append(wording.on_installing(best.pipeline, best.advantage - ranking[0].advantage, Apertium.installing))
     return Advice(

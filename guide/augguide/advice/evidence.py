@@ -22,8 +22,14 @@ def guide_for(results: Results = None, *, aspects: bool = False) -> Guide:
         return shipped_guide(aspects=aspects)
     from augguide_rules.derive import derive  # it loads scipy, which shipped advice does without
 
+    return derive(_all_results(results, aspects), aspects=aspects)
+
+
+def _all_results(results: Results, aspects: bool) -> list[Result]:
+    if results is None:
+        return _shipped_results(aspects)
     try:
-        return derive(table.latest(_shipped_results(aspects) + table.read_results(Path(results))), aspects=aspects)
+        return table.latest(_shipped_results(aspects) + table.read_results(Path(results)))
     except table.TableError as error:
         raise AugguideError(str(error)) from error
 
@@ -39,7 +45,12 @@ def rules(
     aspects: bool = False,
 ) -> list[Rule]:
     """The rules that match. With `baseline="plain"`, the paper's view: unweighted pipelines, graded by gain."""
-    guide = guide_for(results, aspects=aspects)
+    return matching(guide_for(results, aspects=aspects), task, level, technique, classifier, baseline)
+
+
+def matching(
+    guide: Guide, task: str | None, level: str | None, technique: str | None, classifier: str | None, baseline: str
+) -> list[Rule]:
     task = task and chosen("task", task, TASKS)
     level = level and chosen("level", level, LEVELS)
     technique = technique and chosen("technique", technique, techniques.NAMES)
@@ -62,13 +73,14 @@ def trees(*, task: str | None = None, results: Results = None, aspects: bool = F
     return {name: tree for name, tree in guide_for(results, aspects=aspects).trees.items() if name in wanted}
 
 
-def results_behind(rule: Rule | None = None) -> list[Result]:
-    """The shipped table's rows: all of them, or those of the pipelines and corpora that `rule` is about."""
+def results_behind(rule: Rule | None = None, *, results: Results = None, aspects: bool = False) -> list[Result]:
+    """The table's rows: all of them, or those of the pipelines and corpora that `rule` is about."""
     from augguide_rules.effects import behind
 
-    return behind(rule, _shipped_results()) if rule else _shipped_results()
+    rows = _all_results(results, aspects)
+    return behind(rule, rows) if rule else rows
 
 
 @cache
-def _shipped_results(aspects: bool = False) -> list[Result]:
+def _shipped_results(aspects: bool) -> list[Result]:
     return table.read_results(table.shipped_folder(aspects=aspects) / table.SHIPPED.name)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from augguide.advice.models import Recommendation
 from augguide.locale import listed, named, say
 from augguide.profiling import LEAST_ROWS_TO_LEARN, Profile
-from augguide_rules.guide import Scope
+from augguide_rules.guide import Gap, Scope
 from augguide_rules.pipeline import BASELINE, Pipeline
 
 _FEW_FAMILIES = 10
@@ -68,6 +68,16 @@ def on_installing(pipeline: Pipeline, points: float, command: str) -> str:
     return say(template, pipeline=named(pipeline), points=points, command=command)
 
 
+def on_models(classifier: str, scope: Scope) -> str:
+    template = "{classifier} was measured with {engine}. With another model, check it on your own data."
+    return say(template, classifier=classifier, engine=scope.engines[classifier])
+
+
+def on_gaps(gaps: Sequence[Gap]) -> str:
+    kinds = ", ".join(say("{kind} (families: {families})", kind=gap, families=gap.families) for gap in gaps)
+    return say("Too little evidence for {task} corpora with {kinds}.", task=gaps[0].task, kinds=kinds)
+
+
 def caveats(profile: Profile, scope: Scope, first: Recommendation) -> list[str]:
     found = []
     if profile.language not in scope.languages:
@@ -84,6 +94,8 @@ def caveats(profile: Profile, scope: Scope, first: Recommendation) -> list[str]:
     elif first.families < _FEW_FAMILIES:
         template = "This rests on only {families} families of corpora, so check it on your own data."
         found.append(say(template, families=first.families))
+    if not profile.aspects and (gaps := [gap for gap in scope.gaps if gap.holds_for(profile.traits)]):
+        found.append(f"{on_gaps(gaps)} {say('So the advice leans on other kinds of corpora.')}")
     if profile.small_classes:
         template = "With fewer than {least} rows, {classes} can hardly be learnt. Label more rows, or merge classes."
         found.append(say(template, least=LEAST_ROWS_TO_LEARN, classes=listed(list(map(repr, profile.small_classes)))))

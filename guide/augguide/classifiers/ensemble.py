@@ -65,8 +65,7 @@ class Ensemble(Classifier):
         held_out, scores = [], []
         for training, held in self.held_out_folds(rows, sources):
             held_out += held.tolist()
-            texts = rows.take(held).texts
-            scores.append(np.dstack([member.scores(texts) for member in self._members(rows.take(training))]))
+            scores.append(_scores_by_member(self._members(rows.take(training)), rows.take(held).texts))
         temperature = self.usual_temperature
         if held_out:
             weights, temperature = self._weigh(np.vstack(scores), rows, np.array(held_out), weights)
@@ -117,6 +116,12 @@ class Ensemble(Classifier):
         targets = rows.targets[held]
         weights = fit_weights(scores, targets, rows.weights(self.class_weights)[held], usual)
         return weights, fit_temperature(scores @ weights, targets, self.usual_temperature)
+
+
+def _scores_by_member(members: list[Linear], texts: Sequence[str]) -> np.ndarray:
+    """The joint member has every block, so each is computed once."""
+    features = {id(block): block.transform(texts) for block in members[0].blocks}
+    return np.dstack([member.scores_from([features[id(block)] for block in member.blocks]) for member in members])
 
 
 def _blend(members: list[Linear], weights: np.ndarray) -> Blend:

@@ -1,11 +1,12 @@
 """Blocks of features that are fitted on training texts: n-grams, sentence vectors and linguistic features."""
 
+import sys
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import chain, count
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import chain, count, repeat
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from scipy import sparse
@@ -22,11 +23,24 @@ Unit = Literal["word", "char_wb"]
 TOKEN_PATTERN = r"\w+|[^\w\s]"
 _MOST_TERMS = 200_000
 _MOST_DEVIATIONS = 4
+_CHUNKS_REMEMBERED, _LONGEST_REMEMBERED = 20_000, 30
 
 
-def _counter(unit: Unit, lengths: tuple[int, int], **options: Any) -> CountVectorizer:
+@cache
+def _cutter(unit: Unit, lengths: tuple[int, int]) -> Callable[[str], Sequence[str]]:
+    """Cuts a chunk into terms. It remembers short ones, which every fold and every pipeline meets again."""
     pattern = TOKEN_PATTERN if unit == "word" else None
-    return CountVectorizer(analyzer=unit, ngram_range=lengths, token_pattern=pattern, dtype=float, **options)
+    cut = CountVectorizer(analyzer=unit, ngram_range=lengths, token_pattern=pattern).build_analyzer()
+    remembered = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: tuple(map(sys.intern, cut(chunk))))
+    return lambda chunk: (remembered if len(chunk) <= _LONGEST_REMEMBERED else cut)(chunk)
+
+
+def _count_terms(by_chunk: Sequence[Sequence[str]], columns: Mapping[str, int]) -> sparse.csr_matrix:
+    """How often each chunk has each term of `columns`."""
+    unknown = len(columns)
+    found = np.fromiter(map(columns.get, chain.from_iterable(by_chunk), repeat(unknown)), np.int32)
+    ends = np.cumsum([0, *map(len, by_chunk)])
+    return sparse.csr_matrix((np.ones(len(found)), found, ends), shape=(len(by_chunk), unknown + 1))[:, :unknown]
 
 
 def _chunks(texts: Sequence[str]) -> tuple[list[str], sparse.csr_matrix]:
@@ -56,21 +70,23 @@ class Terms(Learnt):
     def fit(
         cls, texts: Sequence[str], unit: Unit, lengths: tuple[int, int], *, tfidf: bool = True
     ) -> tuple[Self, sparse.csr_matrix]:
-        counter, (chunks, uses) = _counter(unit, lengths), _chunks(texts)
-        counts = uses @ counter.fit_transform(chunks)
+        chunks, uses = _chunks(texts)
+        by_chunk = list(map(_cutter(unit, lengths), chunks))
+        names = sorted(set(chain.from_iterable(by_chunk)))
+        counts = uses @ _count_terms(by_chunk, dict(zip(names, count())))
         kept = np.sort(np.argsort(-counts.getnnz(axis=0), kind="stable")[:_MOST_TERMS])
         counts = counts[:, kept]
         idf = np.log((1 + len(texts)) / (1 + counts.getnnz(axis=0))) + 1 if tfidf else None
-        terms = cls(unit=unit, lengths=lengths, names=counter.get_feature_names_out()[kept].tolist(), idf=idf)
+        terms = cls(unit=unit, lengths=lengths, names=[names[column] for column in kept.tolist()], idf=idf)
         return terms, terms._weigh(counts)
 
     @cached_property
-    def counter(self) -> CountVectorizer:
-        return _counter(self.unit, self.lengths, vocabulary=self.names)
+    def columns(self) -> dict[str, int]:
+        return dict(zip(self.names, count()))
 
     def transform(self, texts: Sequence[str]) -> sparse.csr_matrix:
         chunks, uses = _chunks(texts)
-        return self._weigh(uses @ self.counter.transform(chunks))
+        return self._weigh(uses @ _count_terms(list(map(_cutter(self.unit, self.lengths), chunks)), self.columns))
 
     def _weigh(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
         if self.idf is None:

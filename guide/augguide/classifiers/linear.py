@@ -31,9 +31,11 @@ class Linear(Scorer):
         return cls(blocks=list(blocks), coefficients=np.ascontiguousarray(coefficients.T), intercepts=intercepts)
 
     def scores(self, texts: Sequence[str]) -> np.ndarray:
+        return self.scores_from([block.transform(texts) for block in self.blocks])
+
+    def scores_from(self, by_block: Sequence[Any]) -> np.ndarray:
         total, start = self.intercepts, 0
-        for block in self.blocks:
-            features = block.transform(texts)
+        for features in by_block:
             total = total + features @ self.coefficients[start : start + features.shape[1]]
             start += features.shape[1]
         return total

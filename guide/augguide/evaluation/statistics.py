@@ -36,6 +36,13 @@ def paired_interval(differences: Sequence[float], test_share: float) -> Interval
     return fmean(differences) - margin, fmean(differences) + margin
 
 
+def mcnemar(only_one_right: int, only_other_right: int) -> float:
+    """The p-value for two classifiers on one test set, with the continuity correction."""
+    disagreements = only_one_right + only_other_right
+    excess = max(0, abs(only_one_right - only_other_right) - 1)
+    return 2 * NormalDist().cdf(-excess / disagreements**0.5) if disagreements else 1.0
+
+
 def _wilson(points: float, rows: int) -> Interval:
     share, spread = points / 100, NormalDist().inv_cdf(1 - _TAIL) ** 2 / rows
     margin = (spread * share * (1 - share) + spread**2 / 4) ** 0.5

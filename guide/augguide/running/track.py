@@ -56,9 +56,9 @@ class Track:
         self._augmenting: dict[tuple[int, bool, str], float] = {}
         self._paces: dict[tuple[str, bool], float] = {}
         self._technique_rates: dict[str, float] = {}
-        for entry in sorted(ranking, key=lambda entry: -entry.evidence.seconds_per_thousand_words):
+        for entry in sorted(ranking, key=lambda entry: -entry.evidence.cost.per_thousand_words):
             if not entry.pipeline.is_control:
-                self._technique_rates[entry.pipeline.technique] = entry.evidence.seconds_per_thousand_words
+                self._technique_rates[entry.pipeline.technique] = entry.evidence.cost.per_thousand_words
 
     def _parameters(self, entrant: Entrant) -> dict[str, object]:
         return dict(entrant.setup(self.setup).classifier(entrant.pipeline, calibrate=False).get_params())

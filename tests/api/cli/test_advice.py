@@ -69,6 +69,31 @@ def test_outside_the_evidence_it_says_so(example):
     assert "eda" not in {item.technique for item in advice.recommendations}
 
 
+def test_a_fixed_classifier_names_the_models_that_were_measured(example):
+    assert any(
+        "fused was measured with sentence-transformers/" in line
+        for line in augguide.recommend(example, classifier="fused").caveats
+    )
+    assert not any("was measured with" in line for line in augguide.recommend(example, classifier="svm").caveats)
+
+
+def test_a_kind_of_corpus_with_few_families_is_named_in_the_advice_and_the_tables(command, example):
+    long_texts = example.table.assign(texto=example.table["texto"].map(lambda text: f"{text} " * 9))
+    gap = "Too little evidence for EA corpora with"
+    assert any(line.startswith(gap) and "Length IS long" in line for line in augguide.recommend(long_texts).caveats)
+    assert gap in command("rules", "--task", "EA")[1]
+
+
+@pytest.mark.parametrize("view", [[], ["--baseline", "plain"], ["--aspects"]])
+def test_a_rule_leads_to_its_rows(command, view):
+    rule = json.loads(command("rules", *view, "--task", "EA", "--json")[1])[-1]
+    rows = json.loads(command("rules", *view, "--rows", rule["number"], "--json")[1])
+    assert len({row["family"] for row in rows if row["status"] == "ok"}) == rule["families"]
+    assert {row["technique"] for row in rows} == set(rule["techniques"])
+    assert rows[0]["corpus"] in command("rules", *view, "--rows", rule["number"])[1]
+    assert "No rule 0 matches" in command("rules", *view, "--rows", 0)[2]
+
+
 def test_rules_are_filtered_and_trees_shown(command):
     rules = json.loads(command("rules", "--task", "ea", "--level", "poor", "--technique", "EDA", "--json")[1])
     assert rules

@@ -1,0 +1,88 @@
+"""`rules`: the tables, the rows behind a rule, and the trees."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Annotated
+
+from typer import Option
+
+from augguide import AugguideError
+from augguide.advice.evidence import guide_for, matching, results_behind, trees
+from augguide.advice.wording import on_gaps
+from augguide_api.cli import options
+from augguide_api.cli.terminal import columns, show, show_json, span, wrapped
+from augguide_rules.guide import Gap, Rule, Tree
+from augguide_rules.table import Result
+from augguide_rules.traits import Task
+
+TASK_TITLES = {"SA": "SA (two classes)", "EA": "EA (more than two classes)"}
+
+
+def rule_lines(rule: Rule) -> list[str]:
+    figures = {"gain": f"gain {rule.gain:+.1f}", "net_gain": f"net gain {rule.net_gain:+.1f}"}
+    figures[rule.graded_by] += f" ({span(rule.interval)})"
+    marks = [
+        f"held in {rule.held} of {rule.families} families",
+        *["both tasks pooled"] * rule.pooled,
+        *["harmful"] * rule.harmful,
+    ]
+    return [wrapped(rule.text, "  ", f"{rule.number}. "), wrapped(", ".join([*figures.values(), *marks]), "      ")]
+
+
+def _table_lines(found: Sequence[Rule], gaps: Sequence[Gap]) -> Iterator[str]:
+    for task, of_task in groupby(found, key=lambda rule: rule.task):
+        for is_poor, table in groupby(of_task, key=lambda rule: rule.level == "Poor"):
+            yield f"{TASK_TITLES[task]}: {'poor' if is_poor else 'good'} rules"
+            yield from (*(line for rule in table for line in rule_lines(rule)), "")
+        if thin := [gap for gap in gaps if gap.task == task]:
+            yield from (wrapped(on_gaps(thin)), "")
+    yield "Add --rows N to see the runs behind rule N." if found else "No rule matches."
+
+
+def _result_lines(results: Sequence[Result]) -> list[str]:
+    heads = ("corpus", "rows", "repeat", "technique", "classifier", "weights", "added rows", "macro-F1")
+    cells = (
+        (
+            *(run.corpus, run.rows, run.repeat, run.technique, run.classifier, "on" if run.class_weights else "off"),
+            *(run.added_rows, run.status if run.macro_f1 is None else f"{run.macro_f1:.1f}"),
+        )
+        for run in results
+    )
+    return columns([heads, *cells])
+
+
+def _tree_lines(grown: dict[Task, Tree]) -> Iterator[str]:
+    for task, root in grown.items():
+        yield f"{TASK_TITLES[task]}: what to use, with its expected points over a plain svm"
+        yield from (*root.lines("  "), "")
+
+
+def rules(
+    task: Annotated[str | None, Option(help="SA (two classes) or EA (more).", metavar="SA|EA")] = None,
+    level: Annotated[str | None, Option(help="very-good, good, slight or poor.", metavar="LEVEL")] = None,
+    technique: Annotated[str | None, Option(help="Only rules on this technique.", metavar="NAME")] = None,
+    classifier: Annotated[str | None, Option(help="Only rules on this classifier.", metavar="NAME")] = None,
+    baseline: Annotated[
+        str,
+        Option(help="plain shows the paper's view: no class weights, graded by gain.", metavar="control|plain"),
+    ] = "control",
+    rows: Annotated[int | None, Option(help="Show the benchmark runs behind rule N.", metavar="N")] = None,
+    tree: Annotated[bool, Option("--tree", help="Show the decision trees.")] = False,
+    aspects: options.Aspects = False,
+    results: options.Results = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the rules that the benchmark gave."""
+    if tree:
+        if level or technique or classifier or baseline != "control" or rows is not None:
+            raise AugguideError("--tree shows whole trees. Of the filters, give it only --task.")
+        grown = trees(task=task, results=results, aspects=aspects)
+        return show_json(grown) if as_json else show(*_tree_lines(grown))
+    guide = guide_for(results, aspects=aspects)
+    found = matching(guide, task, level, technique, classifier, baseline)
+    if rows is None:
+        return show_json(found) if as_json else show(*_table_lines(found, [] if aspects else guide.scope.gaps))
+    if not (rule := next((rule for rule in found if rule.number == rows), None)):
+        raise AugguideError(f"No rule {rows} matches. Leave out --rows to see the rules with their numbers.")
+    runs = results_behind(rule, results=results, aspects=aspects)
+    return show_json(runs) if as_json else show(*rule_lines(rule), "", *_result_lines(runs))

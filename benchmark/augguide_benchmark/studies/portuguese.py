@@ -1,0 +1,111 @@
+"""The Portuguese study's protocol: a few added rows, an RBF SVM on sentence vectors, and McNemar's test."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
+
+from augguide.evaluation.metrics import score
+from augguide.evaluation.splits import Split, inseparable_rows, paired_folds, stratified_order
+from augguide.evaluation.statistics import mcnemar, paired_interval
+from augguide.evaluation.trial import Setup, Trial
+from augguide.neural.encoder import encode, encoder_engine
+from augguide.progress import hushed, listening, track
+from augguide.tables import Corpus
+from augguide_benchmark.manifest import read_manifest
+from augguide_benchmark.studies._resumable import record
+
+CORPORA = ("pt-tweetsentbr", "pt-b2w", "pt-b2w-products")
+TECHNIQUES = ("eda", "syn-chain", "back-translation")
+SIZES = (500, 1000, 2000, 5000, 10_000)
+SHARES = (0.05, 0.1, 0.2)
+ROUNDS = 15
+_PARTS = 4
+_PENALTY = 10
+_SIGNIFICANT = 0.05
+
+
+def _split(corpus: Corpus, size: int, seed: int) -> Split:
+    """`size` rows, a quarter of them for testing."""
+    drawn = stratified_order(range(len(corpus.texts)), corpus.labels, seed)[:size]
+    bundles = [[drawn[at] for at in bundle] for bundle in inseparable_rows([corpus.texts[row] for row in drawn])]
+    return paired_folds(bundles, corpus.labels, folds=_PARTS, seed=seed)[0]
+
+
+def _predict(texts: list[str], labels: list[str], test_texts: list[str]) -> np.ndarray:
+    """scikit-learn's RBF SVM with its usual gamma. A precomputed kernel is several times quicker."""
+    vectors = encode(texts)
+    kernel = partial(rbf_kernel, Y=vectors, gamma=1 / (vectors.shape[1] * float(vectors.var())))
+    machine = SVC(C=_PENALTY, kernel="precomputed").fit(kernel(vectors), labels)
+    return np.asarray(machine.predict(kernel(encode(test_texts))))
+
+
+def measure_sample(corpus: Corpus, name: str, size: int, seed: int, rows: Path) -> None:
+    settings = {technique: {"share": max(SHARES)} for technique in TECHNIQUES}
+    trial = Trial(Setup(corpus.texts, corpus.labels, "pt", seed, settings=settings), _split(corpus, size, seed))
+    truth, order = np.array(trial.test_labels), stratified_order(range(len(trial.texts)), trial.labels, seed)
+    baseline = cache(lambda: _predict(trial.texts, trial.labels, trial.test_texts))
+
+    def compare(technique: str, share: float) -> dict[str, Any]:
+        # A technique takes its share from the front of this order, so smaller shares lie within the largest.
+        sources, made = set(order[: round(share * len(order))]), trial.augmentation(technique)
+        added = [row for row in made.rows if row.sources[0] in sources]
+        texts, labels = trial.texts + [row.text for row in added], trial.labels + [row.label for row in added]
+        before, after = baseline(), _predict(texts, labels, trial.test_texts)
+        return {
+            "added_rows": len(added),
+            "weighted_f1_before": score(trial.test_labels, list(before)).weighted_f1,
+            "weighted_f1_after": score(trial.test_labels, list(after)).weighted_f1,
+            "mended": int(((after == truth) & (before != truth)).sum()),
+            "broken": int(((after != truth) & (before == truth)).sum()),
+            "engine": "; ".join(dict.fromkeys(filter(None, [*made.engine.split("; "), encoder_engine()]))),
+        }
+
+    for technique, share in product(TECHNIQUES, SHARES):
+        key = {"corpus": name, "size": size, "round": seed, "technique": technique, "share": share}
+        with hushed(), listening(None):
+            record(rows, key, partial(compare, technique, share))
+
+
+def _summaries(runs: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    for technique, own in [*runs.groupby("technique"), ("all", runs)]:
+        gains = own.groupby("round")["gain"].mean()
+        low, high = paired_interval(list(gains), 1 / _PARTS) if len(gains) > 1 else (np.nan, np.nan)
+        significant = own[own["p"] < _SIGNIFICANT]
+        yield {
+            "technique": technique,
+            "rounds": len(gains),
+            "gain": round(gains.mean(), 2),
+            "interval": f"{low:+.2f} to {high:+.2f}",
+            "tests": len(own),
+            "better": (significant["mended"] > significant["broken"]).sum(),
+            "worse": (significant["mended"] < significant["broken"]).sum(),
+            "after Holm": _holm_count(own["p"]),
+        }
+
+
+def _holm_count(p_values: pd.Series) -> int:
+    ordered = np.sort(p_values.to_numpy())
+    return int(np.logical_and.accumulate(ordered < _SIGNIFICANT / np.arange(len(ordered), 0, -1)).sum())
+
+
+def summarise(rows: Path) -> pd.DataFrame:
+    runs = pd.read_csv(rows)
+    runs["gain"] = runs["weighted_f1_after"] - runs["weighted_f1_before"]
+    runs["p"] = list(map(mcnemar, runs["mended"], runs["broken"]))
+    return pd.DataFrame(_summaries(runs))
+
+
+def measure(corpora: Path, rows: Path) -> pd.DataFrame:
+    manifest = read_manifest(corpora)
+    read = {name: manifest[name].read() for name in CORPORA}
+    for seed, name, size in track(list(product(range(ROUNDS), CORPORA, SIZES)), "Samples"):
+        if size <= len(read[name].texts):
+            measure_sample(read[name], name, size, seed, rows)
+    return summarise(rows)
