@@ -12,7 +12,7 @@ from augguide_rules.guide import FILE_NAME, Evidence, Gap, Guide, Scope
 from augguide_rules.induction import induce
 from augguide_rules.pipeline import BASELINE, LEAST_ASPECT_FAMILIES, LEAST_FAMILIES, Pipeline, unaugmented
 from augguide_rules.table import SHIPPED, Result, TableError, read_results, write_results
-from augguide_rules.traits import TASKS, Conditions, values_of
+from augguide_rules.traits import TASKS, VALUES, Conditions, values_of
 from augguide_rules.trees import grow_tree
 
 _AS_WIDELY = 0.75
@@ -31,13 +31,25 @@ def _pruned(effects: Effects) -> Effects:
     return {pipeline: cells for pipeline, cells in effects.items() if is_kept(pipeline)}
 
 
+def _families(cells: Collection[Cell], kind: Conditions) -> int:
+    return len({cell.family for cell in cells if cell.traits.meet(kind)})
+
+
 def _gaps(cells: Collection[Cell]) -> Iterator[Gap]:
     for task in TASKS:
         for trait, values in values_of(task).items():
             for value in values:
-                kind: Conditions = {"task": (task,), trait: (value,)}
-                if (count := len({cell.family for cell in cells if cell.traits.meet(kind)})) < LEAST_FAMILIES:
+                if (count := _families(cells, {"task": (task,), trait: (value,)})) < LEAST_FAMILIES:
                     yield Gap(task=task, trait=trait, value=value, families=count)
+
+
+def _measured_on(cells: Collection[Cell], all_cells: Collection[Cell]) -> Conditions:
+    """Where the whole table has few families, a pipeline needs only those."""
+
+    def is_met(kind: Conditions) -> bool:
+        return _families(cells, kind) >= min(LEAST_FAMILIES, _families(all_cells, kind))
+
+    return {trait: tuple(value for value in values if is_met({trait: (value,)})) for trait, values in VALUES.items()}
 
 
 def _scope(runs: dict[Pipeline, list[Result]], cells: Collection[Cell]) -> Scope:
@@ -85,6 +97,7 @@ def guide_from(results: Sequence[Result], measured: Effects, least: int = LEAST_
                 coefficients=[round(float(value), 3) + 0.0 for value in forecast.coefficients],
                 margin=round(forecast.margin, 2),
                 cost=fit_cost(runs[pipeline], runs[unaugmented(pipeline.classifier)]),
+                measured_on=_measured_on(kept[pipeline], kept[BASELINE]),
                 families=families[pipeline],
             )
             for pipeline, forecast in forecasts(kept).items()

@@ -3,7 +3,7 @@
 Pipelines are measured on different corpora, so their plain means cannot be compared. A forecast is the sum
 of three paired steps: from a plain svm to the anchor classifier, from there to this classifier, and from
 there to this technique. Each step is a ridge regression, which falls back on its overall mean where a
-trait has little evidence.
+trait has little evidence, and the more so where traits do not predict that step on left-out families.
 """
 
 from collections import Counter
@@ -19,6 +19,7 @@ from augguide_rules.pipeline import BASELINE, Pipeline
 
 # In families' worth of evidence. Size varies within each family, so it is measured far more exactly.
 _PENALTIES = np.diag([1e-9, *(1.0 if trait in ("size", "support") else 4.0 for trait, _ in FEATURES)])
+_STIFFNESSES = (1, 4, 16, 64)
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,15 @@ def forecasts(effects: Effects) -> dict[Pipeline, Forecast]:
         cells = [cell for cell in after if cell in before]
         sizes = Counter(cell.family for cell in cells)
         design = np.array([features_of[cell] for cell in cells]).reshape(-1, len(_PENALTIES))
-        weights = [[(cell.family != out) / sizes[cell.family] for cell in cells] for out in [*families, None]]
-        weighted = design.T * np.array(weights)[:, None, :]
+        weights = np.array([[(cell.family != out) / sizes[cell.family] for cell in cells] for out in [*families, None]])
+        weighted = design.T * weights[:, None, :]
         differences = np.array([after[cell].advantage - before[cell].advantage for cell in cells])
-        return np.linalg.solve(weighted @ design + _PENALTIES, (weighted @ differences)[..., None])[..., 0]
+        left_out = [families.index(cell.family) for cell in cells]
+        fits = (
+            np.linalg.solve(weighted @ design + stiffness * _PENALTIES, (weighted @ differences)[..., None])[..., 0]
+            for stiffness in _STIFFNESSES
+        )
+        return min(fits, key=lambda fit: weights[-1] @ ((fit[left_out] * design).sum(axis=1) - differences) ** 2)
 
     def forecast(pipeline: Pipeline) -> Forecast:
         base = bases[pipeline.classifier]

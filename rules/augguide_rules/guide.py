@@ -100,6 +100,8 @@ class Evidence(BaseModel):
     margin: float
     """Half the width of a 90% interval for its advantage on a new corpus."""
     cost: Cost
+    measured_on: Conditions
+    """The values of each trait that it met in enough families."""
     families: int
 
     @property

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean, variance
+from statistics import fmean
 
 from augguide_rules.effects import Cell, Effect, Effects, family_means, mean_interval
 from augguide_rules.guide import Finding, Rule, rule_text
@@ -52,13 +52,14 @@ def _rounded(interval: tuple[float, float]) -> tuple[float, float]:
 
 
 def _t(one: dict[str, float], other: dict[str, float]) -> float:
-    """Paired where the same families stand on both sides, as they do for size."""
-    if one.keys() == other.keys():
-        differences = [one[family] - other[family] for family in one]
-        spread = variance(differences) / len(differences)
-    else:
-        spread = sum(variance(side.values()) / len(side) for side in (one, other))
-    return float(abs(fmean(one.values()) - fmean(other.values())) / (spread + 1e-9) ** 0.5)
+    """Paired as far as the same families stand on both sides, as most do for size."""
+    means = fmean(one.values()), fmean(other.values())
+    errors = [
+        (one.get(family, means[0]) - means[0]) / (len(one) * (len(one) - 1)) ** 0.5
+        - (other.get(family, means[1]) - means[1]) / (len(other) * (len(other) - 1)) ** 0.5
+        for family in sorted(one | other)
+    ]
+    return float(abs(means[0] - means[1]) / (sum(error**2 for error in errors) + 1e-9) ** 0.5)
 
 
 def _split(leaf: _Leaf, splits_left: int = _MOST_SPLITS) -> list[_Leaf]:

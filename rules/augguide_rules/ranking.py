@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from augguide_rules.guide import Evidence, Finding, Guide, Rule, features
-from augguide_rules.pipeline import Pipeline
+from augguide_rules.pipeline import LEAST_GAIN, Pipeline
 from augguide_rules.traits import Traits
 
 # Twice the time must buy this many points, so that the cheaper of two equals comes first.
@@ -22,6 +22,8 @@ class Ranked:
     finding: Finding | None
     rule: Rule | None
     """Both are None for a classifier with nothing added, which is what gains are measured from."""
+    is_measured: bool
+    """Whether it was measured on corpora with these traits, so that `advantage` is no extrapolation."""
 
     @property
     def pipeline(self) -> Pipeline:
@@ -34,7 +36,8 @@ class Ranked:
             return True
         if self.pipeline.is_control:
             return not self.rule.harmful
-        return self.rule.level != "Poor" and self.finding.interval[0] > 0
+        # A net gain above the gain only says that the control was picked badly.
+        return self.rule.level != "Poor" and self.finding.interval[0] > 0 and self.finding.gain >= LEAST_GAIN
 
     def serves(self, classifier: str | None, has_pool: bool) -> bool:
         return classifier in (None, self.pipeline.classifier) and (has_pool or not self.evidence.needs_pool)
@@ -48,23 +51,24 @@ class Ranked:
 
 def _ranked(guide: Guide, evidence: Evidence, traits: Traits) -> Ranked:
     advantage = math.fsum(weight * value for weight, value in zip(evidence.coefficients, features(traits), strict=True))
+    is_measured = traits.meet(evidence.measured_on)
     for finding in evidence.findings:
         rule = guide.rules[finding.rule]
         if rule.task == traits.task and traits.meet(rule.conditions):
-            return Ranked(evidence, advantage, finding, rule)
-    return Ranked(evidence, advantage, None, None)
+            return Ranked(evidence, advantage, finding, rule, is_measured)
+    return Ranked(evidence, advantage, None, None, is_measured)
 
 
 def by_merit(guide: Guide, traits: Traits) -> list[Ranked]:
     """Best first. A pipeline that its rule does not back never precedes its classifier's best control."""
     entries = [_ranked(guide, evidence, traits) for evidence in guide.evidence]
-    ceilings: dict[str, float] = {}
-    for entry in entries:
-        if entry.pipeline.is_control and entry.is_backed:
-            ceilings[entry.pipeline.classifier] = max(entry.merit, ceilings.get(entry.pipeline.classifier, -math.inf))
+    controls = sorted(
+        (entry for entry in entries if entry.pipeline.is_control and entry.is_backed), key=lambda entry: entry.merit
+    )
+    best = {entry.pipeline.classifier: entry for entry in controls}
 
     def place(entry: Ranked) -> tuple[float, bool, float]:
-        merit = entry.merit if entry.is_backed else min(entry.merit, ceilings[entry.pipeline.classifier])
+        merit = entry.merit if entry.is_backed else min(entry.merit, best[entry.pipeline.classifier].merit)
         return merit, entry.is_backed, entry.merit
 
     return sorted(entries, key=place, reverse=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import product
+from itertools import product, takewhile
 
 from augguide_rules.guide import CLASSIFIER, FREE, POOL, POOL_ANSWERS, Guide, Tree
 from augguide_rules.pipeline import LEAST_GAIN, Pipeline
@@ -20,9 +20,25 @@ def _leaf_count(tree: Tree) -> int:
     return sum(map(_leaf_count, tree.branches.values())) or 1
 
 
+def _asking(question: str, branches: dict[str, Tree]) -> Tree:
+    """A branch that would ask the same again gives its own answers instead."""
+    parts = (tree.branches if tree.question == question else {answer: tree} for answer, tree in branches.items())
+    return Tree(question=question, branches={answer: tree for part in parts for answer, tree in part.items()})
+
+
 def _near_best(ranking: Sequence[Ranked]) -> dict[Pipeline, Ranked]:
     backed = [entry for entry in ranking if entry.is_backed]
-    return {entry.pipeline: entry for entry in backed if entry.merit >= backed[0].merit - _TOLERANCE}
+    if len({entry.pipeline.classifier for entry in backed}) > 1:
+        # An extrapolation is too weak a reason to change classifiers.
+        backed = [entry for entry in backed if entry.is_measured] or backed
+    near, controlled = {}, set()
+    for entry in takewhile(lambda entry: entry.merit >= backed[0].merit - _TOLERANCE, backed):
+        if entry.pipeline.is_control:
+            controlled.add(entry.pipeline.classifier)
+        # New text never comes in for a smaller tree's sake, where a control is expected to do as well.
+        if entry.pipeline.is_control or entry.pipeline.classifier not in controlled:
+            near[entry.pipeline] = entry
+    return near
 
 
 def _smallest_tree(choices: dict[tuple[str, ...], dict[Pipeline, Ranked]], task: Task) -> Tree:
@@ -34,9 +50,8 @@ def _smallest_tree(choices: dict[tuple[str, ...], dict[Pipeline, Ranked]], task:
             advantages = [round(near[use].advantage, 1) for near in reaching]
             return Tree(use=use, advantage=(min(advantages), max(advantages)))
         options = [
-            Tree(
-                question=TITLES[trait],
-                branches={" OR ".join(side): grow((*allowed[:at], side, *allowed[at + 1 :])) for side in sides},
+            _asking(
+                TITLES[trait], {" OR ".join(side): grow((*allowed[:at], side, *allowed[at + 1 :])) for side in sides}
             )
             for at, trait in enumerate(VALUES)
             for sides in cuts(allowed[at])

@@ -29,14 +29,14 @@ def test_a_verdict_follows_the_interval(figure, claimed, at_most, expected):
 
 
 def test_planted_claims_are_found_and_noise_is_no_worst_case(made_up):
-    techniques = ("none", "copy", "eda", "eda-balance", "back-translation")
+    techniques = ("none", "copy", "eda", "eda-balance", "back-translation", "sentigan")
     table = made_up(lambda row: 4 * (row.technique == "eda"), families=30, noise=3, techniques=techniques)
     table += [row.model_copy(update={"classifier": "lstm"}) for row in table if row.classifier == "fused"]
     found = pd.DataFrame(claims.lines(table)).groupby("claim")
     assert list(found.groups) == list(range(1, 12))
     assert found.get_group(1)["verdict"].tolist()[0] == "fails"
-    assert found.get_group(11)["verdict"].tolist()[::2] == ["holds", "not measured"]
-    assert found.get_group(11)["points"].tolist()[:2] == pytest.approx([4, 0], abs=0.7)
+    assert [found.get_group(claim)["verdict"].iloc[0] for claim in (4, 11)] == ["not measured", "holds"]
+    assert found.get_group(11)["points"].tolist() == pytest.approx([4, 0, 0], abs=0.7)
     assert found.get_group(9)["points"].item() == pytest.approx(0, abs=1.2)
 
 

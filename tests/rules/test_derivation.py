@@ -79,6 +79,32 @@ def test_a_task_with_few_families_is_pooled_and_too_few_in_all_are_refused(made_
         derive(made_up(planted, families=3))
 
 
+def test_a_classifier_is_not_chosen_on_an_extrapolation(made_up):
+    def is_long(row):
+        return int(row.family[6:]) >= 12
+
+    table = made_up(lambda row: (row.classifier == "fused") * (2 if is_long(row) else 12), families=20)
+    table = [row.model_copy(update={"mean_words": 90}) if is_long(row) else row for row in table]
+    weaker = [row for row in table if row.classifier == "fused" and not is_long(row)]
+    guide = derive(
+        table + [row.model_copy(update={"classifier": "cnn", "macro_f1": row.macro_f1 - 3}) for row in weaker]
+    )
+    long_texts = SMALL.model_copy(update={"length": "long"})
+    assert rank(guide, long_texts)[0].pipeline.classifier == "fused"
+    assert [rank(guide, traits, classifier="cnn")[0].is_measured for traits in (SMALL, long_texts)] == [True, False]
+
+
+def test_a_split_by_size_stays_paired_when_a_family_lacks_a_size(made_up):
+    def effect(row):
+        return (row.technique == "eda") * (int(row.family[6:]) - 5 + 3 * (row.size == 100))
+
+    table = [row for row in made_up(effect) if (row.family, row.size) != ("family4", 500)]
+    levels = {
+        rule.conditions.get("size") for rule in derive(table).rules if rule.task == "SA" and "eda" in rule.techniques
+    }
+    assert levels == {("S",), ("M", "L")}
+
+
 def test_a_kind_of_corpus_with_few_families_is_a_gap(made_up):
     table = [row.model_copy(update={"mean_words": 90}) if row.family == "family0" else row for row in made_up(planted)]
     gaps = {(gap.task, str(gap)): gap.families for gap in derive(table).scope.gaps}
@@ -157,5 +183,5 @@ def test_the_shipped_ranking_never_contradicts_its_rules_or_its_tree():
         traits = Traits(**dict(zip(["task", *VALUES], values, strict=True)))
         first = rank(guide, traits, classifier=classifier, has_pool=has_pool)[0]
         assert first.pipeline == guide.trees[traits.task].follow(traits, classifier, has_pool)[1].use
-        assert first.pipeline.is_control or first.rule.level != "Poor"
+        assert first.pipeline.is_control or (first.rule.level != "Poor" and first.finding.gain >= 1)
         assert not (first.rule and first.rule.harmful)

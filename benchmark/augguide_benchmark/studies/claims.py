@@ -39,7 +39,9 @@ def _forms(techniques: Iterable[str], classifiers: Iterable[str]) -> list[Pipeli
 
 class _Table:
     def __init__(self, results: Sequence[Result]) -> None:
-        self._scores = scores_by_cell(results)
+        """The corpora and sizes that the paper's grid has run on."""
+        (generating,) = _forms(["sentigan"], ["svm"])
+        self._scores = {cell: scores for cell, scores in scores_by_cell(results).items() if generating in scores}
 
     def where(self, **allowed: str) -> list[Cell]:
         conditions = {trait: tuple(values.split()) for trait, values in allowed.items()}

@@ -127,6 +127,8 @@ def recommend(
     with_pool = [] if has_pool else applicable(guide, found, classifier=classifier, has_pool=True)
     pool_uses = [_recommendation(entry, found, command, pool_file, pool_rows) for entry in _pool_uses(with_pool)]
     caveats = wording.caveats(found, guide.scope, recommendations[0])
+    if not ranking[0].is_measured:
+        caveats.append(wording.on_extrapolating(ranking[0].pipeline))
     if classifier in guide.scope.engines:
         caveats.append(wording.on_models(recommendations[0].classifier, guide.scope))
     if _lacks_apertium(best := _serving(guide, found, classifier, has_pool)[0], found.language):

@@ -73,6 +73,11 @@ def on_models(classifier: str, scope: Scope) -> str:
     return say(template, classifier=classifier, engine=scope.engines[classifier])
 
 
+def on_extrapolating(pipeline: Pipeline) -> str:
+    template = "Few corpora like this one were measured with {pipeline}, so its figures are an extrapolation."
+    return say(template, pipeline=named(pipeline))
+
+
 def on_gaps(gaps: Sequence[Gap]) -> str:
     kinds = ", ".join(say("{kind} (families: {families})", kind=gap, families=gap.families) for gap in gaps)
     return say("Too little evidence for {task} corpora with {kinds}.", task=gaps[0].task, kinds=kinds)
