@@ -88,7 +88,8 @@ def _merged(leaves: Iterable[_Leaf]) -> Iterator[list[_Leaf]]:
     """Groups that say the same, and whose techniques, weights and classifiers can each be joined with OR."""
     alike: dict[object, dict[Pipeline, _Leaf]] = defaultdict(dict)
     for leaf in leaves:
-        verdict = leaf.level, leaf.interval[1] < 0, leaf.graded_by
+        # Among poor rules, only a loss of a point or more is worth a rule of its own.
+        verdict = leaf.level, leaf.interval[1] < 0 and fmean(leaf.graded.values()) <= -LEAST_GAIN, leaf.graded_by
         alike[leaf.task, leaf.pooled, frozenset(leaf.conditions.items()), verdict][leaf.pipeline] = leaf
     for by_pipeline in alike.values():
         for block in joined(by_pipeline):

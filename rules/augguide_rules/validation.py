@@ -168,17 +168,15 @@ def validate(results: Sequence[Result], track: Callable[[list[str]], Iterable[st
         guide = guide_from([result for result in results if result.family != family], others)
         single_best = _duels(effects, family)
         for cell, (name, has_pool) in ((cell, at) for cell in scores if cell.family == family for at in settings):
-            ranking = [
-                entry
-                for entry in rank(guide, cell.traits, classifier=None if name == FREE else name, has_pool=has_pool)
-                if cell in effects[entry.pipeline]
-            ]
+            field = {
+                pipeline: found
+                for pipeline, found in scores[cell].items()
+                if name in (FREE, pipeline.classifier) and (has_pool or pipeline.technique not in pool_techniques)
+                # The best is picked on other repeats, so a pipeline that is still being measured needs the first two.
+                if cell in effects.get(pipeline, ()) and found.keys() >= {0, 1}
+            }
+            advised = rank(guide, cell.traits, classifier=None if name == FREE else name, has_pool=has_pool)
+            ranking = [entry for entry in advised if entry.pipeline in field]
             if ranking and has_pool == any(entry.evidence.needs_pool for entry in ranking):
-                field = {
-                    pipeline: found
-                    for pipeline, found in scores[cell].items()
-                    if name in (FREE, pipeline.classifier) and cell in effects.get(pipeline, ())
-                    if has_pool or pipeline.technique not in pool_techniques
-                }
                 cases[name, has_pool].append(_case(cell, ranking, field, single_best(list(field)), name))
     return [_summary(*setting, found, effects) for setting, found in cases.items() if found]

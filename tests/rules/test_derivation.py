@@ -145,6 +145,11 @@ def test_left_out_families_show_what_departing_earns(table):
     assert free.regret["plain svm"].points == pytest.approx(10, abs=0.3)
 
 
+def test_a_table_that_is_still_being_filled_can_be_judged(table):
+    unfinished = [row for row in table if not (row.family == "family3" and row.technique == "eda" and row.repeat)]
+    assert validate(unfinished)[0].cases == 24
+
+
 def test_a_family_is_judged_without_its_own_rows(made_up):
     odd_one = made_up(lambda row: 100 * (row.family == "family0" and row.technique == "eda"), families=9)
     free = validate(odd_one)[0]
