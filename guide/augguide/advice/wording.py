@@ -74,7 +74,7 @@ def on_models(classifier: str, scope: Scope) -> str:
 
 
 def on_extrapolating(pipeline: Pipeline) -> str:
-    template = "Few corpora like this one were measured with {pipeline}, so its figures are an extrapolation."
+    template = "{pipeline} was measured on few corpora like this one, so its figures are an extrapolation."
     return say(template, pipeline=named(pipeline))
 
 

@@ -10,6 +10,7 @@ from augguide_rules.pipeline import BASELINE, Pipeline, unaugmented
 from augguide_rules.ranking import Ranked
 
 FINE_TUNED_MEMBER = "minilm"
+_NETWORKS = ("cnn", "lstm", "bilstm", "transformer")
 _LEADERS = 3
 _TECHNIQUES = 2
 _ROWS_THAT_SLOW_AN_SVM = 20_000
@@ -63,7 +64,12 @@ class Lineup:
         self._pool_techniques = {entry.pipeline.technique for entry in ranking if entry.evidence.needs_pool}
         self._may_fine_tune = "fine_tune" not in setup.settings_of("ensemble")
         self._quickest = "nb" if len(setup.texts) >= _ROWS_THAT_SLOW_AN_SVM else BASELINE.classifier
-        ranked_names = dict.fromkeys(entry.pipeline.classifier for entry in ranking)
+        # Training a network takes long, so one leads only as the first choice. Fine-tuning is tried last.
+        ranked_names = dict.fromkeys(
+            entry.pipeline.classifier
+            for entry in ranking
+            if entry is ranking[0] or entry.pipeline.classifier not in _NETWORKS
+        )
         self._leaders = [
             self._best(name) for name in ([narrowing.classifier] if narrowing.classifier else ranked_names)
         ]
