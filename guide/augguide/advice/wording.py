@@ -43,6 +43,9 @@ def _on_augmenting(first: Recommendation, recommendations: Sequence[Recommendati
     )
     closest = max(rivals, key=lambda item: item.net_gain)
     doubt = f" {say('That is too little, or too uncertain, to count on.')}" if closest.net_gain > 0 else ""
+    if closest.backed:
+        lead = closest.advantage - first.advantage
+        doubt = f" {say('That is a mean over several kinds of corpus; for this kind, expect {lead:+.1f}.', lead=lead)}"
     return say(template, **dict(closest)) + doubt
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import augguide
+from augguide.advice import wording
 from augguide.techniques.back_translation.apertium import Apertium
 from augguide_rules.pipeline import CONTROLS
 
@@ -27,6 +28,14 @@ def test_the_advice_says_what_how_sure_why_and_how(command, example_file):
     for part in [f"Use {first.pipeline}", f"{first.advantage:+.1f}", first.command, *(r.text for r in advice.avoid)]:
         assert part in printed
     assert ("Don't augment" in printed) == (first.technique in CONTROLS) != advice.augment
+
+
+def test_a_good_rule_that_is_not_followed_comes_with_this_corpus_s_own_forecast(example):
+    control, *others = augguide.recommend(example, classifier="svm").recommendations
+    passed_over = others[0].model_copy(
+        update={"technique": "eda", "backed": True, "net_gain": 2.2, "advantage": control.advantage + 0.4}
+    )
+    assert wording.summary([control, passed_over], [])[1].endswith("for this kind, expect +0.4.")
 
 
 def test_recommend_loads_no_model_library(example_file):
