@@ -1,12 +1,14 @@
 """Predicts a pipeline's advantage from a corpus's traits.
 
-Pipelines are measured on different corpora, so their plain means cannot be compared. A forecast is the sum
-of three paired steps: from a plain svm to the anchor classifier, from there to this classifier, and from
-there to this technique. Each step is a ridge regression, which falls back on its overall mean where a
-trait has little evidence, and the more so where traits do not predict that step on left-out families.
+Pipelines are measured on different corpora, so their plain means cannot be compared. A forecast is a sum
+of paired steps: from a plain svm to the anchor classifier, from there to this classifier, and from there to
+this technique. A classifier or technique with few families is reached by way of a like one with more. Each
+step is a ridge regression, which falls back on its overall mean where a trait has little evidence, and the
+more so where traits do not predict that step on left-out families.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
@@ -36,6 +38,23 @@ def _bases(effects: Effects) -> dict[str, Pipeline]:
     return {pipeline.classifier: pipeline for pipeline in sorted(unaugmented_ones, key=lambda p: p.class_weights)}
 
 
+def _stepping_stone(effects: Effects, pipeline: Pipeline, usual: Pipeline, kin: Iterable[Pipeline]) -> Pipeline:
+    """What the scores of `pipeline` follow most closely: `usual`, or one of its `kin` with more families."""
+    own = effects[pipeline]
+    families = {cell.family for cell in own}
+    wider = [
+        other
+        for other in kin
+        if effects[other].keys() > own.keys() and any(cell.family not in families for cell in effects[other])
+    ]
+
+    def scatter(other: Pipeline) -> float:
+        cells = effects[other]
+        return float(np.var([own[cell].advantage - cells[cell].advantage for cell in own if cell in cells] or [0]))
+
+    return min([usual, *wider], key=scatter)
+
+
 def forecasts(effects: Effects) -> dict[Pipeline, Forecast]:
     bases = _bases(effects)
     anchor = max(bases.values(), key=lambda base: (len(effects[base]), base.classifier == BASELINE.classifier))
@@ -59,9 +78,18 @@ def forecasts(effects: Effects) -> dict[Pipeline, Forecast]:
         )
         return min(fits, key=lambda fit: weights[-1] @ ((fit[left_out] * design).sum(axis=1) - differences) ** 2)
 
+    @cache
+    def steps_to(pipeline: Pipeline) -> np.ndarray:
+        if pipeline == anchor:
+            return step(BASELINE, anchor)
+        if pipeline == (base := bases[pipeline.classifier]):
+            stone = _stepping_stone(effects, base, anchor, bases.values())
+        else:
+            stone = _stepping_stone(effects, pipeline, base, (p for p in effects if p.classifier == base.classifier))
+        return np.add(steps_to(stone), step(stone, pipeline))
+
     def forecast(pipeline: Pipeline) -> Forecast:
-        base = bases[pipeline.classifier]
-        *left_out, whole = step(BASELINE, anchor) + step(anchor, base) + step(base, pipeline)
+        *left_out, whole = steps_to(pipeline)
         without = dict(zip(families, left_out, strict=True))
         squares = family_means(
             (cell, (effect.advantage - float(without[cell.family] @ features_of[cell])) ** 2)

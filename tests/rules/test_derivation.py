@@ -94,6 +94,35 @@ def test_a_classifier_is_not_chosen_on_an_extrapolation(made_up):
     assert [rank(guide, traits, classifier="cnn")[0].is_measured for traits in (SMALL, long_texts)] == [True, False]
 
 
+def test_a_technique_is_not_flattered_by_the_families_that_it_was_measured_on(made_up):
+    def is_easy(row):
+        return int(row.family[6:]) < 6
+
+    def effect(row):
+        return (row.technique == "self-training") * (is_easy(row) * 6 + int(row.family[6:]) % 6)
+
+    table = made_up(effect, families=20)
+    taught = [row for row in table if row.technique == "self-training" and is_easy(row)]
+    weaker = [row.model_copy(update={"technique": "em", "macro_f1": row.macro_f1 - 1}) for row in taught]
+    first, second, *_ = rank(derive(table + weaker), SMALL, classifier="svm", has_pool=True)
+    assert (first.pipeline.technique, second.pipeline.technique) == ("self-training", "em")
+    assert first.advantage - second.advantage == pytest.approx(1, abs=0.01)
+
+
+def test_a_classifier_is_not_flattered_by_the_families_that_it_was_measured_on(made_up):
+    def is_easy(row):
+        return int(row.family[6:]) < 6
+
+    table = made_up(lambda row: (row.classifier == "fused") * (is_easy(row) * 6 + int(row.family[6:]) % 6), families=20)
+    tuned = [row for row in table if row.classifier == "fused" and is_easy(row)]
+    guide = derive(
+        table + [row.model_copy(update={"classifier": "cnn", "macro_f1": row.macro_f1 - 2}) for row in tuned]
+    )
+    best, fixed = (rank(guide, SMALL, classifier=name)[0] for name in (None, "cnn"))
+    assert best.pipeline.classifier == "fused"
+    assert best.advantage - fixed.advantage == pytest.approx(2, abs=0.1)
+
+
 def test_a_split_by_size_stays_paired_when_a_family_lacks_a_size(made_up):
     def effect(row):
         return (row.technique == "eda") * (int(row.family[6:]) - 5 + 3 * (row.size == 100))
