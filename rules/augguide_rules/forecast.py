@@ -86,7 +86,8 @@ def forecasts(effects: Effects) -> dict[Pipeline, Forecast]:
             stone = _stepping_stone(effects, base, anchor, bases.values())
         else:
             stone = _stepping_stone(effects, pipeline, base, (p for p in effects if p.classifier == base.classifier))
-        return np.add(steps_to(stone), step(stone, pipeline))
+        total: np.ndarray = steps_to(stone) + step(stone, pipeline)
+        return total
 
     def forecast(pipeline: Pipeline) -> Forecast:
         *left_out, whole = steps_to(pipeline)
