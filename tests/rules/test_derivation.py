@@ -192,6 +192,13 @@ def test_the_picture_has_every_leaf_and_keeps_text_as_text(guide):
     assert sum("(" in label for label in labels) == sum(":" in line for line in guide.trees["SA"].lines())
 
 
+@pytest.mark.parametrize("task", TASKS)
+def test_the_shipped_trees_fit_the_width_of_a_page(task):
+    svg = ElementTree.fromstring(tree_svg(shipped_guide().trees[task], task))
+    boxes = svg.iter("{http://www.w3.org/2000/svg}rect")
+    assert max(int(box.get("x")) + int(box.get("width")) for box in boxes) < int(svg.get("width")) <= 1000
+
+
 def test_a_table_survives_a_row_cut_short(table, tmp_path):
     write_results(path := tmp_path / "results.csv", table[:5])
     append_results(path, table[5:7])
