@@ -54,11 +54,9 @@ def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
         if repeat < spec.repeats_by_size.get(size, spec.repeats):
             # Grids that share a technique share a job, and so its rows.
             missing: dict[tuple[str, str], list[Pipeline]] = {}
-            for grid in spec.grid:
-                pipelines = grid.pipelines(size, size == largest[entry], words[entry])
-                for settings, pipeline in product(grid.variants, pipelines):
-                    if not is_current(entry, size, repeat, settings, pipeline):
-                        missing.setdefault((pipeline.technique, settings), []).append(pipeline)
+            for settings, pipeline in spec.runs(size, repeat, size == largest[entry], words[entry]):
+                if not is_current(entry, size, repeat, settings, pipeline):
+                    missing.setdefault((pipeline.technique, settings), []).append(pipeline)
             jobs += [Job(entry, size, repeat, *key, tuple(found), spec.thrift) for key, found in missing.items()]
     return jobs
 

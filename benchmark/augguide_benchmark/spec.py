@@ -3,7 +3,7 @@
 import json
 import math
 import tomllib
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,8 @@ class Grid(BaseModel):
     """Run only at the largest size that a corpus allows."""
     most_words: float = math.inf
     """Leave out corpora whose texts have more words on average. Encoding them costs the most."""
+    repeats: PositiveInt | None = None
+    """Run only in so many of the spec's repeats."""
 
     @property
     def variants(self) -> list[str]:
@@ -37,11 +39,12 @@ class Grid(BaseModel):
         combinations = (dict(zip(self.settings, values, strict=True)) for values in product(*self.settings.values()))
         return [json.dumps(settings, sort_keys=True) if settings else "" for settings in combinations]
 
-    def pipelines(self, size: int, is_largest: bool, mean_words: float) -> list[Pipeline]:
+    def pipelines(self, size: int, repeat: int, is_largest: bool, mean_words: float) -> list[Pipeline]:
         return [
             Pipeline(technique=technique, classifier=classifier, class_weights=weighted)
             for technique, classifier, weighted in product(self.techniques, self.classifiers, self.class_weights)
             if size in (self.sizes or [size])
+            and repeat < (self.repeats or math.inf)
             and (is_largest or not self.largest_only)
             and mean_words <= self.most_words
         ]
@@ -61,6 +64,11 @@ class Spec(BaseModel):
     grid: list[Grid]
     thrift: dict[str, dict[str, Any]] = {}
     """By technique or classifier, cheaper settings that stand in for its defaults. `engine` records them."""
+
+    def runs(self, size: int, repeat: int, is_largest: bool, mean_words: float) -> list[tuple[str, Pipeline]]:
+        """The settings and pipelines for one sample, each once however many grids name it."""
+        grids = (product(grid.variants, grid.pipelines(size, repeat, is_largest, mean_words)) for grid in self.grid)
+        return list(dict.fromkeys(chain.from_iterable(grids)))
 
 
 def read_spec(name: str) -> Spec:

@@ -63,6 +63,15 @@ def test_a_spec_can_spare_large_samples_and_long_texts(spec, corpora):
     }
 
 
+def test_grids_may_overlap_and_have_fewer_repeats(spec, corpora):
+    (grid,) = spec.grid
+    once = grid.model_copy(update={"repeats": 1})
+    whole = pending_jobs(spec, corpora, [])
+    assert pending_jobs(spec.model_copy(update={"grid": [once, grid]}), corpora, []) == whole
+    first = pending_jobs(spec.model_copy(update={"grid": [once]}), corpora, [])
+    assert first == [job for job in whole if job.repeat == 0] != whole
+
+
 def test_a_killed_run_loses_no_row_and_goes_on(corpora, spec, rows, tmp_path):
     with start(corpora, table := tmp_path / "results.csv") as process:
         wait_for_rows(table, 40, process)
