@@ -14,7 +14,7 @@ from augguide.techniques.aeda import Aeda
 from augguide_benchmark.runner import pending_jobs, run_benchmark
 from augguide_benchmark.spec import read_spec
 from augguide_rules.guide import shipped_guide
-from augguide_rules.table import read_results, write_results
+from augguide_rules.table import SHIPPED, read_results, write_results
 
 PROGRAMS = Path(sys.executable).parent
 
@@ -129,3 +129,10 @@ def test_shipped_specs_name_what_exists(shared, name):
     corpora = {entry["name"] for entry in json.loads((shared / "corpora" / "manifest.json").read_bytes())}
     assert corpora >= set(spec.corpora or ())
     assert set(NAMES) >= {technique for grid in spec.grid for technique in grid.techniques}
+
+
+@pytest.mark.parametrize(
+    "name", ["paper", "pool", "core", "networks-paper", "networks", "transformer-paper", "transformer", "others"]
+)
+def test_the_shipped_table_has_every_run_of_its_specs(shared, name):
+    assert pending_jobs(read_spec(name), shared / "corpora", read_results(SHIPPED)) == []
