@@ -39,12 +39,18 @@ def _download(url: str, checksum: str, path: Path) -> Path:
     return path
 
 
-def _joined(parts: list[Path]) -> pd.DataFrame:
+def joined(parts: list[Path]) -> pd.DataFrame:
     """The training and validation files as one table, since the benchmark draws its own splits."""
     with hushed():
         corpora = [read(part) for part in parts]
     texts = [text.strip() for corpus in corpora for text in corpus.texts]
     return pd.DataFrame({"text": texts, "label": [fold(label) for corpus in corpora for label in corpus.labels]})
+
+
+def published_files(folder: Path, name: str) -> list[Path]:
+    """The training and the validation file of one of the paper's corpora, where `fetch_corpora` puts them."""
+    (source,) = (source for source in json.loads(_SOURCES.read_bytes()) if source["name"] == name)
+    return [folder / "paper" / path for path in source["source_sha256"]]
 
 
 def fetch_corpora(folder: Path, mirror: str | None = None) -> list[str]:
@@ -59,7 +65,7 @@ def fetch_corpora(folder: Path, mirror: str | None = None) -> list[str]:
             sums = source["source_sha256"].items()
             parts = [_download(f"{base}/{path}", checksum, folder / "paper" / path) for path, checksum in sums]
             entries.append(source | {"file": f"paper/{source['name']}.csv.gz"})
-            write(_joined(parts), folder / entries[-1]["file"])
+            write(joined(parts), folder / entries[-1]["file"])
             write_atomically(manifest, json.dumps(entries, indent=1, ensure_ascii=False).encode() + b"\n")
     except OSError as error:
         raise AugguideError(

@@ -23,6 +23,11 @@ class Entry(BaseModel, frozen=True):
     aspects: bool = False
     """Whether it is an aspect file instead. Its sizes then count sentences."""
 
+    @property
+    def few_shot_file(self) -> Path:
+        """Where its published few-shot splits are, if it has any."""
+        return self.file.parent / "fewshot" / self.file.name
+
     def read(self) -> Corpus:
         columns = {} if self.aspects else {"text": "text", "label": "label"}
         return augguide.read(self.file, text=columns.get("text"), label=columns.get("label"), language=self.language)

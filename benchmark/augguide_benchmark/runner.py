@@ -12,11 +12,11 @@ from augguide.errors import AugguideError, unknown_name
 from augguide.locale import say
 from augguide.progress import notices, report
 from augguide_benchmark.manifest import Entry, read_manifest
-from augguide_benchmark.measuring import Job, corpus_of, measure, sample_of, versions
+from augguide_benchmark.measuring import Job, corpus_of, is_as_today, measure, sample_of
 from augguide_benchmark.results import append_results, write_results
 from augguide_benchmark.spec import Spec
 from augguide_rules.pipeline import Pipeline
-from augguide_rules.table import Result, latest, read_results
+from augguide_rules.table import Result, latest, read_results, spelt
 
 _LEAST_GROWTH = 1.2
 
@@ -25,7 +25,7 @@ def _entries(spec: Spec, corpora: Path) -> list[Entry]:
     if spec.corpus:
         return [entry.model_copy(update={"file": corpora.resolve() / entry.file}) for entry in spec.corpus]
     manifest = read_manifest(corpora)
-    for name in set(spec.corpora or ()) - manifest.keys():
+    for name in set(spec.corpora or ()).union(*(grid.corpora or () for grid in spec.grid)) - manifest.keys():
         raise unknown_name("corpus", name, manifest)
     return [manifest[name] for name in spec.corpora or manifest]
 
@@ -45,9 +45,9 @@ def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
     known = {result.key: result for result in results}
 
     def is_current(entry: Entry, size: int, repeat: int, settings: str, pipeline: Pipeline) -> bool:
-        key = (entry.name, size, repeat, pipeline.technique, settings)
-        result, wanted = known.get((*key, pipeline.classifier, pipeline.class_weights)), versions(pipeline)
-        return result is not None and result.status != "failed" and result.model_dump(include=set(wanted)) == wanted
+        run = (entry.name, size, repeat, pipeline.technique, settings, pipeline.classifier)
+        result = known.get((*run, spelt(pipeline.classifier_settings), pipeline.class_weights))
+        return result is not None and result.status != "failed" and is_as_today(result, pipeline, spec.overrides)
 
     cells = [(entry, size) for entry in _entries(spec, corpora) for size in _sizes(spec, entry)]
     largest, jobs = dict(cells), []
@@ -56,7 +56,7 @@ def pending_jobs(spec: Spec, corpora: Path, results: list[Result]) -> list[Job]:
         if repeat < spec.repeats_by_size.get(size, spec.repeats):
             # Grids that share a technique share a job, and so its rows.
             missing: dict[tuple[str, str], list[Pipeline]] = {}
-            for settings, pipeline in spec.runs(size, repeat, size == largest[entry], words[entry]):
+            for settings, pipeline in spec.runs(entry.name, size, repeat, size == largest[entry], words[entry]):
                 if not is_current(entry, size, repeat, settings, pipeline):
                     missing.setdefault((pipeline.technique, settings), []).append(pipeline)
             jobs += [Job(entry, size, repeat, *key, tuple(found), spec.overrides) for key, found in missing.items()]
@@ -78,9 +78,17 @@ def _cluster(address: str) -> Iterator[None]:
             say("Cannot reach a Dask scheduler at {address}: {error}. Check --scheduler.", address=address, error=error)
         ) from error
     with client:
-        if not client.nthreads():  # type: ignore[no-untyped-call]
+        if not (threads := client.nthreads()):  # type: ignore[no-untyped-call]
             raise AugguideError(
                 say("The Dask cluster at {address} has no workers. Start one: dask worker {address}", address=address)
+            )
+        if max(threads.values()) > 1:
+            notices.info(
+                say(
+                    "A Dask worker measures one run at a time. To use every core, start it with: dask worker "
+                    "{address} --nworkers -1 --nthreads 1",
+                    address=address,
+                )
             )
         with parallel_config(backend="dask", n_jobs=-1):
             yield

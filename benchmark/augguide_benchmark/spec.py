@@ -1,6 +1,5 @@
 """A benchmark's description: corpora, sizes, repeats and grids of pipelines, in a small TOML file."""
 
-import json
 import math
 import tomllib
 from itertools import chain, product
@@ -13,6 +12,7 @@ from augguide.errors import AugguideError, unknown_name
 from augguide.locale import say
 from augguide_benchmark.manifest import Entry
 from augguide_rules.pipeline import Pipeline
+from augguide_rules.table import spelt
 
 _SHIPPED = Path(__file__).parent / "specs"
 
@@ -25,6 +25,10 @@ class Grid(BaseModel):
     class_weights: list[bool] = [False, True]
     settings: dict[str, list[Any]] = {}
     """For each of the techniques, the values to try in every combination. Rules use only rows that have none."""
+    classifier_settings: list[dict[str, Any]] = [{}]
+    """The classifiers run once with each. The advice can choose among them."""
+    corpora: list[str] | None = None
+    """Those of the spec's corpora that this grid runs on; all if left out."""
     sizes: list[PositiveInt] | None = None
     """Those of the spec's sizes that this grid runs at; all if left out."""
     largest_only: bool = False
@@ -38,13 +42,16 @@ class Grid(BaseModel):
     def variants(self) -> list[str]:
         """Each combination of settings, as the results table spells it."""
         combinations = (dict(zip(self.settings, values, strict=True)) for values in product(*self.settings.values()))
-        return [json.dumps(settings, sort_keys=True) if settings else "" for settings in combinations]
+        return list(map(spelt, combinations))
 
-    def pipelines(self, size: int, repeat: int, is_largest: bool, mean_words: float) -> list[Pipeline]:
+    def pipelines(self, corpus: str, size: int, repeat: int, is_largest: bool, mean_words: float) -> list[Pipeline]:
         return [
-            Pipeline(technique=technique, classifier=classifier, class_weights=weighted)
-            for technique, classifier, weighted in product(self.techniques, self.classifiers, self.class_weights)
-            if size in (self.sizes or [size])
+            Pipeline(technique=technique, classifier=classifier, class_weights=weighted, classifier_settings=settings)
+            for technique, classifier, settings, weighted in product(
+                self.techniques, self.classifiers, self.classifier_settings, self.class_weights
+            )
+            if corpus in (self.corpora or [corpus])
+            and size in (self.sizes or [size])
             and repeat < (self.repeats or math.inf)
             and (is_largest or not self.largest_only)
             and mean_words <= self.most_words
@@ -66,9 +73,13 @@ class Spec(BaseModel):
     overrides: dict[str, dict[str, Any]] = Field(default={}, validation_alias=AliasChoices("overrides", "thrift"))
     """By technique or classifier, cheaper settings that stand in for its defaults. `engine` records them."""
 
-    def runs(self, size: int, repeat: int, is_largest: bool, mean_words: float) -> list[tuple[str, Pipeline]]:
+    def runs(
+        self, corpus: str, size: int, repeat: int, is_largest: bool, mean_words: float
+    ) -> list[tuple[str, Pipeline]]:
         """The settings and pipelines for one sample, each once however many grids name it."""
-        grids = (product(grid.variants, grid.pipelines(size, repeat, is_largest, mean_words)) for grid in self.grid)
+        grids = (
+            product(grid.variants, grid.pipelines(corpus, size, repeat, is_largest, mean_words)) for grid in self.grid
+        )
         return list(dict.fromkeys(chain.from_iterable(grids)))
 
 

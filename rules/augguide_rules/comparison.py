@@ -25,7 +25,7 @@ class Comparison:
 
 def compare_techniques(results: Iterable[Result], effects: Effects) -> list[Comparison]:
     """The effects that belong to these rows, the largest gain first."""
-    wanted = {(pipeline_of(row), row.corpus, row.size) for row in results}
+    wanted = {(pipeline_of(row), row.corpus, row.size) for row in results if not row.classifier_settings}
     found: dict[tuple[str, bool], list[tuple[Cell, Effect]]] = defaultdict(list)
     for pipeline, cells in effects.items():
         for cell, effect in cells.items():
@@ -44,5 +44,5 @@ def compare_techniques(results: Iterable[Result], effects: Effects) -> list[Comp
 
 def baselines(runs: Iterable[Result], table: Iterable[Result]) -> list[float | None]:
     """For each run, the score of its classifier on the same rows with nothing added and no class weights."""
-    plain = {row.baseline_key: row.macro_f1 for row in table if row.technique == "none" and not row.class_weights}
+    plain = {row.baseline_key: row.macro_f1 for row in table if row.is_bare and not row.class_weights}
     return [plain.get(run.baseline_key) for run in runs]

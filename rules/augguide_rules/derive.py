@@ -2,19 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from statistics import mode
+from functools import cache
+from statistics import fmean, mode
 
+from augguide_rules.contrasts import Contrast, bases, contrasts_of, doubling, usual_of
 from augguide_rules.cost import fit_cost
-from augguide_rules.effects import Cell, Effects, measure_effects, pipeline_of
-from augguide_rules.forecast import forecasts
-from augguide_rules.guide import Evidence, Gap, Guide, Scope
-from augguide_rules.induction import induce
-from augguide_rules.pipeline import BASELINE, LEAST_ASPECT_FAMILIES, LEAST_FAMILIES, Pipeline, unaugmented
+from augguide_rules.effects import Cell, Effects, family_means, measure_effects, pipeline_of, scores_by_cell
+from augguide_rules.estimates import Estimate, fit
+from augguide_rules.guide import Evidence, Finding, Gap, Guide, Scope
+from augguide_rules.intervals import t_quantile
+from augguide_rules.pipeline import BASELINE, LEAST_ASPECT_FAMILIES, LEAST_FAMILIES, LEAST_GAIN, Pipeline, unaugmented
+from augguide_rules.ranking import forecast
 from augguide_rules.table import Result, TableError
-from augguide_rules.traits import TASKS, VALUES, Conditions, values_of
-from augguide_rules.trees import grow_tree
+from augguide_rules.tables import choice_groups, rule_groups
+from augguide_rules.traits import TASKS, VALUES, Conditions, Traits, values_of
+from augguide_rules.trees import grow_trees
 
 _AS_WIDELY = 0.75
+_FAMILIES_A_MARGIN = 10
 
 
 def _pruned(effects: Effects) -> Effects:
@@ -24,7 +29,7 @@ def _pruned(effects: Effects) -> Effects:
     """
 
     def is_kept(pipeline: Pipeline) -> bool:
-        plain, weighted = (effects.get(pipeline.model_copy(update={"class_weights": on}), {}) for on in (False, True))
+        plain, weighted = (effects.get(pipeline.replaced(class_weights=on), {}) for on in (False, True))
         return pipeline.technique == "none" or pipeline.class_weights == (len(weighted) >= _AS_WIDELY * len(plain))
 
     return {pipeline: cells for pipeline, cells in effects.items() if is_kept(pipeline)}
@@ -63,50 +68,102 @@ def _scope(runs: dict[Pipeline, list[Result]], cells: Collection[Cell]) -> Scope
         engines={
             pipeline.classifier: engine
             for pipeline, results in runs.items()
-            if pipeline.technique == "none" and (engine := mode(result.engine for result in results))
+            if pipeline == pipeline.without_settings().replaced(technique="none")
+            and (engine := mode(result.engine for result in results))
         },
     )
 
 
-def derive(results: Sequence[Result], *, aspects: bool = False) -> Guide:
-    return guide_from(results, measure_effects(results), LEAST_ASPECT_FAMILIES if aspects else LEAST_FAMILIES)
+def _findings(estimate: Estimate | None) -> list[Finding]:
+    found = []
+    for conditions, by_family, _ in estimate.leaves() if estimate else ():
+        found.append(finding := Finding.of(by_family, conditions=conditions))
+        if estimate and not estimate.contrast.against and finding.points >= LEAST_GAIN:
+            finding.by_family = {family: net_gain for family, (_, net_gain) in by_family.items()}
+    return found
 
 
-def guide_from(results: Sequence[Result], measured: Effects, least: int = LEAST_FAMILIES) -> Guide:
-    """`measured` has the effects of `results`. A pipeline needs `least` families."""
-    families = {pipeline: len({cell.family for cell in cells}) for pipeline, cells in measured.items()}
-    effects = {pipeline: cells for pipeline, cells in measured.items() if families[pipeline] >= least}
-    if BASELINE not in effects:
-        raise TableError(
-            "Rules need a plain svm measured twice or more on {least} families. Run more corpora.", least=least
-        )
+def _set_margins(guide: Guide, effects: Effects) -> None:
+    """From how far the forecasts miss: at each size, or at all sizes where one has few families."""
+
+    @cache
+    def expected(traits: Traits) -> dict[Pipeline, float]:
+        return {entry.pipeline: entry.advantage for entry in forecast(guide, traits)}
+
+    def margin(squares: Collection[float]) -> float:
+        # The leaves were fitted to these families, and miss a new one by more.
+        widening = ((len(squares) + 1) / (len(squares) - 1)) ** 0.5
+        return float(round(t_quantile(len(squares)) * widening * fmean(squares) ** 0.5, 2))
+
+    for evidence in guide.evidence:
+        own = effects[evidence.pipeline].items()
+        missed = [(cell, (one.advantage - expected(cell.traits)[evidence.pipeline]) ** 2) for cell, one in own]
+        for size in VALUES["size"]:
+            alike = family_means(miss for miss in missed if miss[0].traits.size == size)
+            evidence.margins[size] = margin(
+                (alike if len(alike) >= _FAMILIES_A_MARGIN else family_means(missed)).values()
+            )
+
+
+def _runs(results: Sequence[Result]) -> dict[Pipeline, list[Result]]:
+    """For costs and engines: those of the newest classifier that each pipeline was measured with."""
     runs: dict[Pipeline, list[Result]] = defaultdict(list)
     for result in results:
         if result.status == "ok" and not result.settings:
             runs[pipeline_of(result)].append(result)
-    for pipeline, own in runs.items():
-        # The costs and engines are those of today's classifier, where it was measured.
-        newest = max(result.classifier_version for result in own)
-        runs[pipeline] = [result for result in own if result.classifier_version == newest]
-    kept = _pruned(effects)
-    rules, findings = induce(kept, least)
+    newest = {pipeline: max(result.classifier_version for result in own) for pipeline, own in runs.items()}
+    return {one: [run for run in own if run.classifier_version == newest[one]] for one, own in runs.items()}
+
+
+def estimated(
+    results: Sequence[Result], measured: Effects, least: int = LEAST_FAMILIES
+) -> tuple[Guide, list[Estimate]]:
+    """A guide that can rank, without its tables and trees. `measured` has the effects of `results`."""
+    effects = _pruned({pipeline: cells for pipeline, cells in measured.items() if _families(cells, {}) >= least})
+    if BASELINE not in effects:
+        raise TableError(
+            "Rules need a plain svm measured twice or more on {least} families. Run more corpora.", least=least
+        )
+    runs, usual = _runs(results), usual_of(effects)
+    estimates = {estimate.contrast.pipeline: estimate for estimate in fit(contrasts_of(effects), least)}
     guide = Guide(
         scope=_scope(runs, effects[BASELINE]),
-        rules=rules,
-        plain_rules=induce(effects, least, plain=True)[0],
+        usual=usual,
         evidence=[
             Evidence(
                 pipeline=pipeline,
-                findings=findings.get(pipeline, []),
-                # Adding 0.0 turns a rounded -0.0 into 0.0.
-                coefficients=[round(float(value), 3) + 0.0 for value in forecast.coefficients],
-                margin=round(forecast.margin, 2),
+                against=estimates[pipeline].contrast.against if pipeline in estimates else None,
+                findings=_findings(estimates.get(pipeline)),
                 cost=fit_cost(runs[pipeline], runs[unaugmented(pipeline.classifier)]),
-                measured_on=_measured_on(kept[pipeline], kept[BASELINE]),
-                families=families[pipeline],
+                measured_on=_measured_on(effects[pipeline], effects[BASELINE]),
+                families=_families(effects[pipeline], {}),
             )
-            for pipeline, forecast in forecasts(kept).items()
+            for pipeline in (usual, *estimates)
         ],
     )
-    guide.trees = {task: grow_tree(guide, task) for task in TASKS}
+    _set_margins(guide, effects)
+    return guide, list(estimates.values())
+
+
+def _papers_view(effects: Effects, least: int) -> list[Estimate]:
+    unweighted = (one for one in effects if not (one.class_weights or one.is_control or one.classifier_settings))
+    contrasts = (
+        Contrast(one, None, {cell: (effect.gain, effect.net_gain) for cell, effect in effects[one].items()})
+        for one in unweighted
+    )
+    return fit(((contrast.pipeline.technique, contrast) for contrast in contrasts), least, by_gain=True)
+
+
+def derive(results: Sequence[Result], *, aspects: bool = False) -> Guide:
+    least, effects = LEAST_ASPECT_FAMILIES if aspects else LEAST_FAMILIES, measure_effects(results)
+    guide, estimates = estimated(results, effects, least)
+    scores = scores_by_cell(results)
+    curves = fit((("doubling", doubling(scores, base)) for base in bases(effects).values()), least)
+    by_base = {curve.contrast.pipeline: curve for curve in curves}
+    for evidence in guide.evidence:
+        evidence.doubling = _findings(by_base.get(evidence.pipeline))
+    guide.rules = rule_groups(estimate for estimate in estimates if not estimate.contrast.against)
+    guide.plain_rules = rule_groups(_papers_view(effects, least), by_gain=True)
+    guide.choices = choice_groups(estimate for estimate in estimates if estimate.contrast.against)
+    guide.trees = grow_trees(guide)
     return guide

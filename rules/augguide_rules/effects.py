@@ -1,5 +1,6 @@
 """From scores to effects: the gain, net gain and advantage of each pipeline on each corpus and size."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,10 +8,10 @@ from functools import cache
 from itertools import product, starmap
 from statistics import fmean
 
-from augguide_rules.guide import Rule
 from augguide_rules.pipeline import BASELINE, CONTROLS, Pipeline, unaugmented
+from augguide_rules.rules import Rule
 from augguide_rules.table import Result
-from augguide_rules.traits import Traits, traits_of
+from augguide_rules.traits import MEASURES, Traits, traits_of
 
 Scores = dict[int, float]
 """Macro-F1 by repeat."""
@@ -23,6 +24,7 @@ class Cell:
     corpus: str
     size: int
     family: str
+    rows: int = field(compare=False)
     traits: Traits = field(compare=False)
 
 
@@ -39,25 +41,26 @@ Effects = dict[Pipeline, dict[Cell, Effect]]
 
 
 def pipeline_of(result: Result) -> Pipeline:
-    return _pipeline(result.technique, result.classifier, result.class_weights)
+    return _pipeline(result.technique, result.classifier, result.class_weights, result.classifier_settings)
 
 
 @cache
-def _pipeline(technique: str, classifier: str, class_weights: bool) -> Pipeline:
-    return Pipeline(technique=technique, classifier=classifier, class_weights=class_weights)
+def _pipeline(technique: str, classifier: str, class_weights: bool, settings: str = "") -> Pipeline:
+    pipeline = Pipeline(technique=technique, classifier=classifier, class_weights=class_weights)
+    return pipeline.replaced(classifier_settings=json.loads(settings or "{}"))
 
 
 def scores_by_cell(results: Sequence[Result]) -> dict[Cell, dict[Pipeline, Scores]]:
     """A row of an earlier classifier version keeps its lead over that version's unaugmented score."""
-    bare = {(*row.baseline_key, row.class_weights): row.macro_f1 for row in results if row.technique == "none"}
+    bare = {(*row.baseline_key, row.class_weights): row.macro_f1 for row in results if row.is_bare}
     newest = {(*key[:-2], key[-1]): score for key, score in sorted(bare.items())}
     cells: dict[tuple[str, int], Cell] = {}
     scores: dict[Cell, dict[Pipeline, Scores]] = defaultdict(lambda: defaultdict(dict))
     for result in results:
         if result.macro_f1 is not None and not result.settings:
             if (key := (result.corpus, result.size)) not in cells:
-                measured = result.model_dump(include={"rows", "classes", "mean_words", "formality", "imbalance"})
-                cells[key] = Cell(result.corpus, result.size, result.family, traits_of(**measured))
+                traits = traits_of(classes=result.classes, **result.model_dump(include=MEASURES))
+                cells[key] = Cell(result.corpus, result.size, result.family, result.rows, traits)
             then = bare.get((*result.baseline_key, result.class_weights))
             now = newest.get((*result.baseline_key[:-1], result.class_weights))
             change = 0 if then is None or now is None else now - then
@@ -81,7 +84,9 @@ def measure_effects(results: Sequence[Result]) -> Effects:
             controls = [
                 rival
                 for other, rival in by_pipeline.items()
-                if other.is_control and other.classifier == pipeline.classifier
+                if other.is_control
+                and other.classifier == pipeline.classifier
+                and other.classifier_settings == pipeline.classifier_settings
             ]
             paired = [
                 (score - plain[repeat], score - control, score - baseline[repeat])

@@ -1,78 +1,33 @@
 """All that is derived from a results table. The shipped one is read from JSON, which keeps advice quick."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from pydantic import BaseModel
 
-from augguide_rules.pipeline import Level, Pipeline
+from augguide_rules.figures import Figures
+from augguide_rules.pipeline import Pipeline
+from augguide_rules.rules import Group
 from augguide_rules.table import shipped_folder
-from augguide_rules.traits import TITLES, VALUES, Conditions, Task, Traits
+from augguide_rules.traits import TITLES, Conditions, Task, Traits
 
 FILE_NAME = "guide.json"
-FEATURES = [
-    ("task", "SA"),
-    ("task", "EA"),
-    *((trait, value) for trait, values in VALUES.items() for value in values),
-]
-
-
-CLASSIFIER, FREE = "Classification", "free"
+FREE = "free"
+"""In the place of a classifier's name, where the user has fixed none."""
 POOL, POOL_ANSWERS = "Unlabelled text", {False: "absent", True: "at hand"}
-"""The trees' two questions that are not about traits, with their answers."""
+"""The trees' one question that is not about a trait, with its answers."""
 
 
-def features(traits: Traits) -> list[float]:
-    """A constant, then 1 for each of `FEATURES` that holds."""
-    return [1.0, *(float(getattr(traits, trait) == value) for trait, value in FEATURES)]
+class Finding(Figures):
+    """A leaf of the estimator, for one pipeline."""
 
-
-class Rule(BaseModel):
-    """Figures are means over families, in points. `interval` is of the graded one."""
-
-    number: int
-    """Its place in its list, from 1."""
-    text: str
-    task: Task
-    level: Level
-    harmful: bool
-    graded_by: str
-    """`gain` or `net_gain`."""
-    gain: float
-    net_gain: float
-    interval: tuple[float, float]
-    families: int
-    held: int
-    """The families that fell on the same side of 1 point as the others did without them."""
-    pooled: bool
-    """Whether the other task's corpora count too, as this task has too few families."""
-    techniques: list[str]
-    classifiers: list[str]
-    class_weights: list[bool]
     conditions: Conditions
+    by_family: dict[str, float] = {}
+    """The net gains of new text that may be advised."""
 
 
-def rule_text(
-    level: Level, techniques: list[str], classifiers: list[str], weights: list[bool], conditions: Conditions
-) -> str:
-    clauses = {
-        "DA": techniques,
-        "Classification": classifiers,
-        "Weights": ["on" if weighted else "off" for weighted in weights] if len(weights) == 1 else [],
-        **{TITLES[trait]: list(conditions[trait]) for trait in VALUES if trait in conditions},
-    }
-    return f"{level} WHEN " + " & ".join(
-        f"{name} IS {' OR '.join(values)}" for name, values in clauses.items() if values
-    )
-
-
-class Finding(BaseModel):
-    """One pipeline's own share of a rule."""
-
-    rule: int
-    """A position in `Guide.rules`."""
-    gain: float
-    net_gain: float
-    interval: tuple[float, float]
+def finding_for(findings: Iterable[Finding], traits: Traits) -> Finding | None:
+    return next((finding for finding in findings if traits.meet(finding.conditions)), None)
 
 
 class Cost(BaseModel):
@@ -94,11 +49,13 @@ class Evidence(BaseModel):
     """What is known of one pipeline."""
 
     pipeline: Pipeline
-    findings: list[Finding]
-    coefficients: list[float]
-    """Its advantage is their dot product with `features`."""
-    margin: float
-    """Half the width of a 90% interval for its advantage on a new corpus."""
+    against: Pipeline | None = None
+    """What its findings are measured from. New text is measured from the best control, and the usual one has none."""
+    findings: list[Finding] = []
+    doubling: list[Finding] = []
+    """What twice the rows add, for a classifier with nothing added."""
+    margins: dict[str, float] = {}
+    """By size, half the width of a 90% interval for its advantage on a new corpus."""
     cost: Cost
     measured_on: Conditions
     """The values of each trait that it met in enough families."""
@@ -115,31 +72,15 @@ class Tree(BaseModel):
     question: str | None = None
     branches: dict[str, "Tree"] = {}
     use: Pipeline | None = None
-    advantage: tuple[float, float] | None = None
-    """The least and the most that is expected of `use` over the corpora that reach this leaf."""
 
-    def follow(self, traits: Traits, classifier: str | None, has_pool: bool) -> tuple[list[str], "Tree"]:
+    def follow(self, traits: Traits, has_pool: bool) -> tuple[list[str], "Tree"]:
         """The branches that a corpus takes, and where it ends."""
-        answers = {CLASSIFIER: classifier or FREE, POOL: POOL_ANSWERS[has_pool]}
-        answers |= {title: getattr(traits, trait) for trait, title in TITLES.items()}
+        answers = {POOL: POOL_ANSWERS[has_pool]} | {title: getattr(traits, trait) for trait, title in TITLES.items()}
         for branch, subtree in self.branches.items():
             if answers[str(self.question)] in branch.split(" OR "):
-                path, leaf = subtree.follow(traits, classifier, has_pool)
+                path, leaf = subtree.follow(traits, has_pool)
                 return [f"{self.question} IS {branch}", *path], leaf
         return [], self
-
-    @property
-    def outcome(self) -> str:
-        """A leaf in words."""
-        low, high = (f"{round(points):+}" for points in self.advantage or (0, 0))
-        return f"{self.use} ({low if low == high else f'{low} to {high}'})"
-
-    def lines(self, indent: str = "") -> list[str]:
-        lines = []
-        for answer, branch in self.branches.items():
-            outcome = f": {branch.outcome}" if branch.use else ""
-            lines += [f"{indent}{self.question} IS {answer}{outcome}", *branch.lines(indent + "|   ")]
-        return lines
 
 
 class Gap(BaseModel):
@@ -172,11 +113,15 @@ class Scope(BaseModel):
 
 class Guide(BaseModel):
     scope: Scope
-    rules: list[Rule]
-    plain_rules: list[Rule]
-    """The paper's view: unweighted pipelines, all graded by gain."""
+    usual: Pipeline
+    """The best classifier with nothing added. The advice leaves it only for a clear reason."""
     evidence: list[Evidence]
-    trees: dict[Task, Tree] = {}
+    rules: list[Group] = []
+    plain_rules: list[Group] = []
+    """The paper's view: unweighted pipelines, all graded by gain."""
+    choices: list[Group] = []
+    trees: dict[str, dict[Task, Tree]] = {}
+    """By the classifier that is fixed, or `FREE`."""
 
 
 @cache

@@ -8,6 +8,8 @@ from pydantic import BaseModel, Field
 Level = Literal["Very good", "Good", "Slight", "Poor"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 CONTROLS = ("none", "oversample", "copy")
+FROM_COLLECTION = ("examples",)
+"""They have texts only for classes that they know by name, so their rules are about such corpora alone."""
 LEAST_GAIN = 1.0
 LEAST_FAMILIES = 4
 LEAST_ASPECT_FAMILIES = 3

@@ -1,81 +1,146 @@
-"""Orders pipelines for a corpus's traits."""
+"""Orders pipelines for a corpus's traits, by adding up the estimator's leaves."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import starmap, takewhile
+from statistics import fmean
+from typing import Any
 
-from augguide_rules.guide import Evidence, Finding, Guide, Rule, features
-from augguide_rules.pipeline import LEAST_GAIN, Pipeline
+from augguide_rules.guide import Evidence, Finding, Guide, finding_for
+from augguide_rules.pipeline import BASELINE, LEAST_GAIN, Pipeline
 from augguide_rules.traits import Traits
-
-# Twice the time must buy this many points, so that the cheaper of two equals comes first.
-_PRICE_OF_DOUBLING = 0.15
-_UNNOTICED_SECONDS = 10
-_USUAL_ROWS, _USUAL_WORDS = 500, 20
-# The controls differ mostly by noise, and class weights alone are the simplest.
-_PRICE_OF_ADDED_ROWS = 0.4
 
 
 @dataclass(frozen=True)
 class Ranked:
     evidence: Evidence
     advantage: float
+    """The points expected over a plain svm, with `settings`."""
+    margin: float
+    """Half the width of a 90% interval for `advantage` on one new corpus."""
+    doubt: float
+    """Half the width of a 90% interval for its mean lead over the usual pipeline."""
     finding: Finding | None
-    rule: Rule | None
-    """Both are None for a classifier with nothing added, which is what gains are measured from."""
+    """None for the usual pipeline, and for new text that has too little evidence on such corpora."""
+    is_backed: bool
+    """Whether it may be advised: it is its classifier with class weights, or clearly better than that."""
     is_measured: bool
     """Whether it was measured on corpora with these traits, so that `advantage` is no extrapolation."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """The best of its classifier's for such corpora, such as an encoder."""
 
     @property
     def pipeline(self) -> Pipeline:
         return self.evidence.pipeline
 
     @property
-    def is_backed(self) -> bool:
-        """Whether its rule allows advising it. New text must clearly beat the controls."""
-        if not (self.rule and self.finding):
-            return True
-        if self.pipeline.is_control:
-            return not self.rule.harmful
-        # A net gain above the gain only says that the control was picked badly.
-        return self.rule.level != "Poor" and self.finding.interval[0] > 0 and self.finding.gain >= LEAST_GAIN
+    def with_settings(self) -> Pipeline:
+        return self.pipeline.replaced(classifier_settings=self.settings)
 
     def serves(self, classifier: str | None, has_pool: bool) -> bool:
         return classifier in (None, self.pipeline.classifier) and (has_pool or not self.evidence.needs_pool)
 
-    @property
-    def merit(self) -> float:
-        seconds = self.evidence.cost.seconds(_USUAL_ROWS, _USUAL_WORDS)
-        price = _PRICE_OF_DOUBLING * math.log2(1 + seconds / _UNNOTICED_SECONDS)
-        return self.advantage - price - _PRICE_OF_ADDED_ROWS * (self.pipeline.technique != "none")
+
+def _changes_classifier(evidence: Evidence) -> bool:
+    return bool(evidence.against and evidence.against.classifier != evidence.pipeline.classifier)
 
 
-def _ranked(guide: Guide, evidence: Evidence, traits: Traits) -> Ranked:
-    advantage = math.fsum(weight * value for weight, value in zip(evidence.coefficients, features(traits), strict=True))
-    is_measured = traits.meet(evidence.measured_on)
-    for finding in evidence.findings:
-        rule = guide.rules[finding.rule]
-        if rule.task == traits.task and traits.meet(rule.conditions):
-            return Ranked(evidence, advantage, finding, rule, is_measured)
-    return Ranked(evidence, advantage, None, None, is_measured)
+def _is_clear(evidence: Evidence, finding: Finding | None) -> bool:
+    """What costs the user something must be worth a point, and added rows must be sure to help."""
+    pipeline = evidence.pipeline
+    if _changes_classifier(evidence):
+        return True
+    if not finding:
+        return pipeline.is_control and not evidence.against
+    is_sure, is_worth_it = finding.interval[0] > 0, finding.points >= LEAST_GAIN
+    return is_worth_it if pipeline.classifier_settings else is_sure and (pipeline.is_control or is_worth_it)
 
 
-def by_merit(guide: Guide, traits: Traits) -> list[Ranked]:
-    """Best first. A pipeline that its rule does not back never precedes its classifier's best control."""
-    entries = [_ranked(guide, evidence, traits) for evidence in guide.evidence]
-    controls = sorted(
-        (entry for entry in entries if entry.pipeline.is_control and entry.is_backed), key=lambda entry: entry.merit
+def forecast(guide: Guide, traits: Traits) -> list[Ranked]:
+    """Every pipeline that has evidence, those with other settings too, in no order."""
+    known = {evidence.pipeline: evidence for evidence in guide.evidence}
+    findings = {pipeline: finding_for(evidence.findings, traits) for pipeline, evidence in known.items()}
+    backed = {pipeline: _is_clear(evidence, findings[pipeline]) for pipeline, evidence in known.items()}
+
+    @cache
+    def best_control(classifier: str) -> Pipeline:
+        controls = (one for one in known if one.classifier == classifier and one.is_control and backed[one])
+        return max((one for one in controls if not one.classifier_settings), key=over_usual)
+
+    @cache
+    def over_usual(pipeline: Pipeline) -> tuple[float, float]:
+        """The points, and their doubt."""
+        before = known[pipeline].against if pipeline.is_control else best_control(pipeline.classifier)
+        points, doubt = over_usual(before) if before else (0, 0)
+        if not (finding := findings[pipeline]):
+            return points, doubt
+        return points + finding.points, math.hypot(doubt, finding.interval[1] - finding.points)
+
+    def ranked(pipeline: Pipeline, evidence: Evidence) -> Ranked:
+        (points, doubt), (baseline, _) = over_usual(pipeline), over_usual(BASELINE)
+        is_measured, margin = traits.meet(evidence.measured_on), evidence.margins.get(traits.size, 0)
+        return Ranked(evidence, points - baseline, margin, doubt, findings[pipeline], backed[pipeline], is_measured)
+
+    return list(starmap(ranked, known.items()))
+
+
+def _with_best_settings(entries: Sequence[Ranked]) -> list[Ranked]:
+    """A classifier's best settings are taken to add as much to each of its pipelines."""
+    best: dict[str, tuple[float, dict[str, Any]]] = {}
+    for entry in sorted(entries, key=lambda entry: entry.advantage):
+        if entry.pipeline.classifier_settings and entry.finding and entry.is_backed:
+            best[entry.pipeline.classifier] = entry.finding.points, entry.pipeline.classifier_settings
+    return [
+        replace(entry, advantage=entry.advantage + points, settings=settings) if settings else entry
+        for entry in entries
+        for points, settings in [best.get(entry.pipeline.classifier, (0, {}))]
+    ]
+
+
+def _by_family(entry: Ranked) -> dict[str, float]:
+    return entry.finding.by_family if entry.finding else {}
+
+
+def _lead(entry: Ranked, other: Ranked) -> float:
+    """On the families that both were measured on, so that easy ones cannot flatter a technique."""
+    own, others = _by_family(entry), _by_family(other)
+    return fmean(
+        [own[family] - others[family] for family in own if family in others] or [entry.advantage - other.advantage]
     )
-    best = {entry.pipeline.classifier: entry for entry in controls}
 
-    def place(entry: Ranked) -> tuple[float, bool, float]:
-        merit = entry.merit if entry.is_backed else min(entry.merit, best[entry.pipeline.classifier].merit)
-        return merit, entry.is_backed, entry.merit
 
-    return sorted(entries, key=place, reverse=True)
+def order(guide: Guide, entries: Sequence[Ranked]) -> list[Ranked]:
+    """Best first, and what is not backed last.
+
+    Forecasts within a point of each other are a tie. It goes to the usual classifier, and then to the technique that
+    was measured on the most families.
+    """
+    found = sorted(entries, key=lambda entry: (not entry.is_backed, -entry.advantage, str(entry.pipeline)))
+    if not (backed := [entry for entry in found if entry.is_backed]):
+        return found
+    usual = next((entry for entry in backed if entry.pipeline.classifier == guide.usual.classifier), backed[0])
+    # An extrapolation, or a lead that may be chance, is too weak a reason to change classifiers.
+    ahead = (
+        entry
+        for entry in takewhile(lambda entry: entry.advantage >= usual.advantage + LEAST_GAIN, backed)
+        if entry.is_measured and entry.advantage >= usual.advantage + math.hypot(entry.doubt, usual.doubt)
+    )
+    best = next(ahead, usual)
+    own = [one for one in backed if one.pipeline.classifier == best.pipeline.classifier and not one.pipeline.is_control]
+    widest = max(own, key=lambda entry: len(_by_family(entry)), default=best)
+    first = widest if not best.pipeline.is_control and _lead(best, widest) < LEAST_GAIN else best
+    return [first, *(entry for entry in found if entry is not first)]
+
+
+def advisable(guide: Guide, traits: Traits, *, with_settings: bool = True) -> list[Ranked]:
+    """An entry for each technique, classifier and weighting."""
+    entries = forecast(guide, traits)
+    entries = _with_best_settings(entries) if with_settings else entries
+    return [entry for entry in entries if not entry.pipeline.classifier_settings]
 
 
 def rank(guide: Guide, traits: Traits, *, classifier: str | None = None, has_pool: bool = False) -> list[Ranked]:
-    """What can be used, best first. The tree names the first, so that the two never disagree."""
-    _, leaf = guide.trees[traits.task].follow(traits, classifier, has_pool)
-    serving = [entry for entry in by_merit(guide, traits) if entry.serves(classifier, has_pool)]
-    return sorted(serving, key=lambda entry: entry.pipeline != leaf.use)
+    """What can be used, best first."""
+    return order(guide, [entry for entry in advisable(guide, traits) if entry.serves(classifier, has_pool)])

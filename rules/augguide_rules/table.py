@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -11,10 +12,17 @@ from pydantic import BaseModel, Field, ValidationError
 from augguide_rules.traits import Formality
 
 SHIPPED = Path(__file__).parent / "evidence" / "results.csv"
+FORMAT = 2
+_NEW_IN_FORMAT_2 = ("classifier_settings", "covered", "feelings")
 
 
 def shipped_folder(*, aspects: bool) -> Path:
     return SHIPPED.parent / "aspects" if aspects else SHIPPED.parent
+
+
+def spelt(settings: Mapping[str, object]) -> str:
+    """As a cell of the table has them."""
+    return json.dumps(settings, sort_keys=True) if settings else ""
 
 
 class TableError(ValueError):
@@ -26,7 +34,7 @@ class TableError(ValueError):
 
 
 class Result(BaseModel):
-    format: int = Field(default=1, ge=1, le=1)
+    format: int = Field(default=FORMAT, ge=FORMAT, le=FORMAT)
     corpus: str
     family: str
     size: int
@@ -36,6 +44,7 @@ class Result(BaseModel):
     settings: str = ""
     """The technique's settings that differ from its defaults, as JSON."""
     classifier: str
+    classifier_settings: str = ""
     class_weights: bool
     language: str
     rows: int
@@ -43,6 +52,10 @@ class Result(BaseModel):
     mean_words: float
     imbalance: float
     formality: Formality
+    covered: float = 0
+    """The share of the classes that the shipped examples know by name."""
+    feelings: float = 0
+    """The share that are polarities, emotions or offence."""
     test_rows: int
     pool_rows: int = 0
     added_rows: int = 0
@@ -61,7 +74,7 @@ class Result(BaseModel):
     """Why the status is not ok."""
 
     @property
-    def key(self) -> tuple[str, int, int, str, str, str, bool]:
+    def key(self) -> tuple[str, int, int, str, str, str, str, bool]:
         return (
             self.corpus,
             self.size,
@@ -69,8 +82,14 @@ class Result(BaseModel):
             self.technique,
             self.settings,
             self.classifier,
+            self.classifier_settings,
             self.class_weights,
         )
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether nothing is added, and the classifier has its defaults."""
+        return self.technique == "none" and not self.classifier_settings
 
     @property
     def baseline_key(self) -> tuple[str, int, int, str, int]:
@@ -90,7 +109,7 @@ def latest(results: Iterable[Result]) -> list[Result]:
     return [
         result
         for result in ordered
-        if newest[result.key] is result or (result.technique == "none" and result.baseline_key in needed)
+        if newest[result.key] is result or (result.is_bare and result.baseline_key in needed)
     ]
 
 
@@ -103,12 +122,14 @@ def read_results(path: Path) -> list[Result]:
         ) from error
     # A kill during a write leaves a last line without its end, and that row was not finished.
     reader = csv.DictReader(io.StringIO(content[: content.rfind("\n") + 1]))
-    if content and reader.fieldnames != list(Result.model_fields):
-        raise TableError(
-            "{path} is not a results table of format 1. Give a file written by `augguide benchmark run`.", path=path
-        )
+    is_format_1 = reader.fieldnames == [name for name in Result.model_fields if name not in _NEW_IN_FORMAT_2]
+    if content and not is_format_1 and reader.fieldnames != list(Result.model_fields):
+        raise TableError("{path} is not a results table. Give a file written by `augguide benchmark run`.", path=path)
+    migrated = {"format": FORMAT} if is_format_1 else {}
     try:
-        return latest(Result.model_validate({name: cell for name, cell in row.items() if cell}) for row in reader)
+        return latest(
+            Result.model_validate({name: cell for name, cell in row.items() if cell} | migrated) for row in reader
+        )
     except ValidationError as error:
         problem = error.errors()[0]
         raise TableError(

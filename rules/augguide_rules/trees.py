@@ -1,19 +1,18 @@
-"""Grows the tree that names the first choice: the smallest one that is always close to the forecast's best."""
+"""The ranking's first choice for every kind of corpus, drawn as the smallest decision tree that gives it exactly."""
 
-from collections.abc import Sequence
-from functools import cache
-from itertools import product, takewhile
+from itertools import product
 
-from augguide_rules.guide import CLASSIFIER, FREE, POOL, POOL_ANSWERS, Guide, Tree
-from augguide_rules.pipeline import LEAST_GAIN, Pipeline
-from augguide_rules.ranking import Ranked, by_merit
-from augguide_rules.traits import TITLES, VALUES, Task, Traits, cuts, values_of
+import numpy as np
 
-Allowed = tuple[tuple[str, ...], ...]
-"""For each trait of `VALUES`, the values that reach a node."""
+from augguide_rules.guide import FREE, POOL, POOL_ANSWERS, Guide, Tree
+from augguide_rules.pipeline import Pipeline
+from augguide_rules.ranking import advisable, order
+from augguide_rules.traits import TASKS, TITLES, VALUES, Task, Traits, cuts, values_of
 
-# Forecasts that differ by less are not told apart, so no question is spent on them.
-_TOLERANCE = LEAST_GAIN
+Allowed = dict[str, tuple[str, ...]]
+"""For each question, the answers that reach a node."""
+
+_IMPOSSIBLE = -1
 
 
 def _leaf_count(tree: Tree) -> int:
@@ -26,61 +25,65 @@ def _asking(question: str, branches: dict[str, Tree]) -> Tree:
     return Tree(question=question, branches={answer: tree for part in parts for answer, tree in part.items()})
 
 
-def _near_best(ranking: Sequence[Ranked]) -> dict[Pipeline, Ranked]:
-    backed = [entry for entry in ranking if entry.is_backed]
-    if len({entry.pipeline.classifier for entry in backed}) > 1:
-        # An extrapolation is too weak a reason to change classifiers.
-        backed = [entry for entry in backed if entry.is_measured] or backed
-    near, controlled = {}, set()
-    for entry in takewhile(lambda entry: entry.merit >= backed[0].merit - _TOLERANCE, backed):
-        if entry.pipeline.is_control:
-            controlled.add(entry.pipeline.classifier)
-        # New text never comes in for a smaller tree's sake, where a control is expected to do as well.
-        if entry.pipeline.is_control or entry.pipeline.classifier not in controlled:
-            near[entry.pipeline] = entry
-    return near
-
-
-def _smallest_tree(choices: dict[tuple[str, ...], dict[Pipeline, Ranked]], task: Task) -> Tree:
-    @cache
-    def grow(allowed: Allowed) -> Tree:
-        reaching = [choices[values] for values in product(*allowed)]
-        if common := [pipeline for pipeline in reaching[0] if all(pipeline in near for near in reaching)]:
-            use = max(common, key=lambda pipeline: sum(near[pipeline].merit for near in reaching))
-            advantages = [round(near[use].advantage, 1) for near in reaching]
-            return Tree(use=use, advantage=(min(advantages), max(advantages)))
+def _smallest(choices: np.ndarray, allowed: Allowed, pipelines: list[Pipeline], known: dict[object, Tree]) -> Tree:
+    """`choices` has an axis for each question, and holds positions in `pipelines`."""
+    if len(found := set(choices.ravel().tolist()) - {_IMPOSSIBLE}) <= 1:
+        return Tree(use=pipelines[max(found, default=0)])
+    for axis, question in reversed(list(enumerate(allowed))):
+        merged = choices.max(axis=axis, keepdims=True)
+        if ((choices == merged) | (choices == _IMPOSSIBLE)).all():
+            choices, allowed = merged.squeeze(axis), {name: one for name, one in allowed.items() if name != question}
+    if (key := (choices.tobytes(), *allowed.items())) not in known:
         options = [
             _asking(
-                TITLES[trait], {" OR ".join(side): grow((*allowed[:at], side, *allowed[at + 1 :])) for side in sides}
+                question,
+                {
+                    " OR ".join(side): _smallest(part, allowed | {question: side}, pipelines, known)
+                    for side, part in zip(sides, np.split(choices, [len(sides[0])], axis), strict=True)
+                },
             )
-            for at, trait in enumerate(VALUES)
-            for sides in cuts(allowed[at])
+            for axis, (question, answers) in enumerate(allowed.items())
+            for sides in cuts(answers)
         ]
-        return min(options, key=_leaf_count)
+        known[key] = min(options, key=_leaf_count)
+    return known[key]
 
-    return grow(tuple(values_of(task).values()))
+
+def _is_possible(traits: Traits) -> bool:
+    """Three classes cannot each have twenty rows among fewer than sixty."""
+    is_few_rows = traits.size == "XS" or (traits.size == "S" and traits.classes == "many")
+    return not (traits.task == "EA" and traits.support == "enough" and is_few_rows)
 
 
-def grow_tree(guide: Guide, task: Task) -> Tree:
-    """It asks first whether the classifier is fixed, then for unlabelled text where that matters, then traits."""
-    rankings = {
-        values: by_merit(guide, Traits.model_validate({"task": task, **dict(zip(VALUES, values, strict=True))}))
-        for values in product(*values_of(task).values())
-    }
+def kinds_of_corpus(task: Task) -> list[Traits | None]:
+    """Every combination of traits, and None for one that no corpus has."""
+    combinations = (dict(zip(VALUES, values, strict=True)) for values in product(*values_of(task).values()))
+    kinds = (Traits.model_validate({"task": task, **values}) for values in combinations)
+    return [traits if _is_possible(traits) else None for traits in kinds]
 
-    def best(classifier: str | None, has_pool: bool) -> Tree:
-        return _smallest_tree(
-            {
-                values: _near_best([entry for entry in ranking if entry.serves(classifier, has_pool)])
-                for values, ranking in rankings.items()
-            },
-            task,
-        )
 
-    def branch(classifier: str | None) -> Tree:
-        by_answer = {answer: best(classifier, has_pool) for has_pool, answer in POOL_ANSWERS.items()}
-        without, with_pool = by_answer.values()
-        return without if with_pool == without else Tree(question=POOL, branches=by_answer)
+def _trees_of(guide: Guide, task: Task) -> dict[str, Tree]:
+    names = [FREE, *sorted({evidence.pipeline.classifier for evidence in guide.evidence})]
+    kinds = kinds_of_corpus(task)
+    numbers: dict[Pipeline, int] = {}
+    choices = np.full((len(names), len(POOL_ANSWERS), len(kinds)), _IMPOSSIBLE)
+    for at, traits in enumerate(kinds):
+        backed = [entry for entry in advisable(guide, traits) if entry.is_backed] if traits else []
+        for (row, name), has_pool in product(enumerate(names), POOL_ANSWERS) if backed else ():
+            serving = [entry for entry in backed if entry.serves(None if name == FREE else name, has_pool)]
+            choices[row, int(has_pool), at] = numbers.setdefault(order(guide, serving)[0].pipeline, len(numbers))
+    allowed = {TITLES[trait]: values for trait, values in values_of(task).items()}
+    shape = [len(values) for values in allowed.values()]
 
-    classifiers = sorted({evidence.pipeline.classifier for evidence in guide.evidence})
-    return Tree(question=CLASSIFIER, branches={FREE: branch(None), **{name: branch(name) for name in classifiers}})
+    def tree(by_pool: np.ndarray) -> Tree:
+        without, with_pool = (_smallest(part.reshape(shape), allowed, list(numbers), {}) for part in by_pool)
+        branches = dict(zip(POOL_ANSWERS.values(), (without, with_pool), strict=True))
+        return without if with_pool == without else Tree(question=POOL, branches=branches)
+
+    return dict(zip(names, map(tree, choices), strict=True))
+
+
+def grow_trees(guide: Guide) -> dict[str, dict[Task, Tree]]:
+    """Each asks first for unlabelled text, where that matters."""
+    by_task = {task: _trees_of(guide, task) for task in TASKS}
+    return {name: {task: by_task[task][name] for task in TASKS} for name in by_task[TASKS[0]]}

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from augguide_rules.derive import guide_from
+from augguide_rules.derive import estimated
 from augguide_rules.effects import (
     Cell,
     Effect,
@@ -21,7 +21,7 @@ from augguide_rules.effects import (
 )
 from augguide_rules.guide import FREE, POOL_ANSWERS
 from augguide_rules.pipeline import BASELINE, LEAST_GAIN, Pipeline, unaugmented
-from augguide_rules.ranking import Ranked, rank
+from augguide_rules.ranking import Ranked, advisable, order
 from augguide_rules.table import Result
 from augguide_rules.traits import Traits
 
@@ -63,6 +63,7 @@ class Validation(BaseModel):
 class _Case:
     cell: Cell
     first: Ranked
+    used: Pipeline
     single_best: Pipeline
     regrets: dict[str, float]
 
@@ -102,7 +103,7 @@ def _regret(chosen: Sequence[Scores], field: Sequence[Scores]) -> float | None:
 
 def _case(cell: Cell, ranking: list[Ranked], field: dict[Pipeline, Scores], single_best: Pipeline, fixed: str) -> _Case:
     """`field` has every pipeline that could have been used, those that the guide prunes too."""
-    pipelines = [entry.pipeline for entry in ranking]
+    pipelines = [entry.with_settings if entry.with_settings in field else entry.pipeline for entry in ranking]
     usual = BASELINE.classifier if fixed == FREE else fixed
     # The paper would use BETO. Its rules get the strongest classifier here instead.
     strongest = single_best.classifier
@@ -123,7 +124,8 @@ def _case(cell: Cell, ranking: list[Ranked], field: dict[Pipeline, Scores], sing
         return [{at: got for at, got in field.get(pipeline, {}).items() if at in repeats} for pipeline in of]
 
     regrets = {name: _regret(runs(chosen), runs(list(field))) for name, chosen in choices.items()}
-    return _Case(cell, ranking[0], single_best, {name: lost for name, lost in regrets.items() if lost is not None})
+    known = {name: lost for name, lost in regrets.items() if lost is not None}
+    return _Case(cell, ranking[0], pipelines[0], single_best, known)
 
 
 def _summary(classifier: str, has_pool: bool, cases: list[_Case], effects: Effects) -> Validation:
@@ -131,8 +133,8 @@ def _summary(classifier: str, has_pool: bool, cases: list[_Case], effects: Effec
     for case in cases:
         for name, lost in case.regrets.items():
             by_choice[name].append((case.cell, lost))
-    earned = [c.regrets[SINGLE_BEST] - c.regrets[FIRST] for c in cases if c.first.pipeline != c.single_best]
-    outcomes = [(case.first, effects[case.first.pipeline][case.cell]) for case in cases]
+    earned = [c.regrets[SINGLE_BEST] - c.regrets[FIRST] for c in cases if c.used != c.single_best]
+    outcomes = [(case.first, effects[case.used][case.cell]) for case in cases]
     augmenting = [effect.net_gain for first, effect in outcomes if not first.pipeline.is_control]
     return Validation(
         classifier=classifier,
@@ -147,9 +149,7 @@ def _summary(classifier: str, has_pool: bool, cases: list[_Case], effects: Effec
         earned_by_departing=round(fmean(earned), 2) if earned else None,
         advice_to_augment=len(augmenting),
         losing_advice=sum(net_gain < -LEAST_GAIN for net_gain in augmenting),
-        intervals_held=sum(
-            abs(effect.advantage - first.advantage) <= first.evidence.margin for first, effect in outcomes
-        ),
+        intervals_held=sum(abs(effect.advantage - first.advantage) <= first.margin for first, effect in outcomes),
     )
 
 
@@ -158,16 +158,20 @@ def _without(family: str, cells: dict[Cell, Effect]) -> dict[Cell, Effect]:
 
 
 def validate(results: Sequence[Result], track: Callable[[list[str]], Iterable[str]] = iter) -> list[Validation]:
-    """With the classifier free and with each one fixed, without unlabelled text and with it."""
+    """With the classifier free and with each one fixed, without unlabelled text and with it.
+
+    `track` is given the families, and yields those to judge.
+    """
     effects, scores = measure_effects(results), scores_by_cell(results)
     settings = [(name, pool) for name in [FREE, *sorted({p.classifier for p in effects})] for pool in POOL_ANSWERS]
     cases: dict[tuple[str, bool], list[_Case]] = {setting: [] for setting in settings}
     pool_techniques = {result.technique for result in results if result.pool_rows}
     for family in track(sorted({cell.family for cell in scores})):
         others = {pipeline: _without(family, cells) for pipeline, cells in effects.items()}
-        guide = guide_from([result for result in results if result.family != family], others)
+        guide, _ = estimated([result for result in results if result.family != family], others)
         single_best = _duels(effects, family)
-        for cell, (name, has_pool) in ((cell, at) for cell in scores if cell.family == family for at in settings):
+        advised = {cell: advisable(guide, cell.traits) for cell in scores if cell.family == family}
+        for cell, (name, has_pool) in ((cell, at) for cell in advised for at in settings):
             field = {
                 pipeline: found
                 for pipeline, found in scores[cell].items()
@@ -175,8 +179,9 @@ def validate(results: Sequence[Result], track: Callable[[list[str]], Iterable[st
                 # The best is picked on other repeats, so a pipeline that is still being measured needs the first two.
                 if cell in effects.get(pipeline, ()) and found.keys() >= {0, 1}
             }
-            advised = rank(guide, cell.traits, classifier=None if name == FREE else name, has_pool=has_pool)
-            ranking = [entry for entry in advised if entry.pipeline in field]
+            ranking = order(guide, [entry for entry in advised[cell] if entry.pipeline in field])
             if ranking and has_pool == any(entry.evidence.needs_pool for entry in ranking):
-                cases[name, has_pool].append(_case(cell, ranking, field, single_best(list(field)), name))
+                # One pipeline for every corpus cannot have an encoder that serves only some.
+                rival = single_best([pipeline for pipeline in field if not pipeline.classifier_settings])
+                cases[name, has_pool].append(_case(cell, ranking, field, rival, name))
     return [_summary(*setting, found, effects) for setting, found in cases.items() if found]

@@ -8,6 +8,7 @@ from scipy.stats import chi2
 
 from augguide_benchmark.studies import claims, portuguese
 from augguide_benchmark.studies.claims import Figure, verdict
+from augguide_benchmark.studies.paper_splits import fixed_split
 from augguide_benchmark.studies.portuguese import mcnemar
 
 
@@ -53,3 +54,14 @@ def test_the_portuguese_protocol_adds_each_share_and_resumes(example, tmp_path, 
         portuguese.measure_sample(example, "mine", 160, seed, rows := tmp_path / "rows.csv")
     assert pd.read_csv(rows)["added_rows"].tolist() == [6, 12, 24] * 2
     assert portuguese.summarise(rows).set_index("technique").loc["aeda", ["rounds", "tests"]].tolist() == [2, 6]
+
+
+def test_a_fixed_split_keeps_its_test_rows_and_trains_on_none_of_them():
+    train = pd.DataFrame({"text": ["Muy bueno", "muy malo", "regular"], "label": ["a", "b", "b"]})
+    test = pd.DataFrame({"text": ["¡muy bueno!", "pésimo"], "label": ["a", "b"]})
+    dataset, split = fixed_split(train, test, 0)
+    assert [[row.text for row in dataset.take(part)] for part in split] == [
+        ["muy malo", "regular"],
+        list(test["text"]),
+        [],
+    ]

@@ -3,20 +3,27 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+from augguide.classifiers.ensemble import Ensemble
 from augguide.classifiers.nb import NaiveBayes
 from augguide.techniques import NAMES
 from augguide.techniques.aeda import Aeda
-from augguide_benchmark.measuring import versions
+from augguide_benchmark import measuring, runner
+from augguide_benchmark.manifest import Entry
+from augguide_benchmark.measuring import is_as_today, measure, sample_of, versions
 from augguide_benchmark.results import write_results
 from augguide_benchmark.runner import pending_jobs, run_benchmark
 from augguide_benchmark.spec import read_spec
+from augguide_benchmark.studies import older_rows
 from augguide_rules.effects import pipeline_of
 from augguide_rules.guide import shipped_guide
+from augguide_rules.pipeline import Pipeline
 from augguide_rules.table import SHIPPED, read_results
 
 PROGRAMS = Path(sys.executable).parent
@@ -143,14 +150,77 @@ def test_shipped_specs_name_what_exists(shared, name):
     assert set(NAMES) >= {technique for grid in spec.grid for technique in grid.techniques}
 
 
+@pytest.fixture(scope="module")
+def shipped():
+    return read_results(SHIPPED)
+
+
 @pytest.mark.parametrize(
-    "name", ["paper", "pool", "core", "networks-paper", "networks", "transformer-paper", "transformer", "others"]
+    "name",
+    ["core", "edits", "encoders", "pool", "networks-paper", "networks", "transformer-paper", "transformer", "others"],
 )
-def test_the_shipped_table_has_every_run_of_its_specs(shared, name):
-    """Whatever its version. docs/benchmark.md says which rows are of an earlier one."""
-    results = [result.model_copy(update=versions(pipeline_of(result))) for result in read_results(SHIPPED)]
-    assert pending_jobs(read_spec(name), shared / "corpora", results) == []
+def test_the_shipped_table_has_every_run_of_its_specs(shared, shipped, name, monkeypatch):
+    monkeypatch.setattr(runner, "is_as_today", lambda *_: True)  # the next test is about that
+    assert pending_jobs(read_spec(name), shared / "corpora", shipped) == []
 
 
-def test_the_rows_behind_the_usual_advice_are_current(shared):
-    assert pending_jobs(read_spec("examples"), shared / "corpora", read_results(SHIPPED)) == []
+def test_a_shipped_row_is_current_or_its_changes_were_checked(shipped):
+    checked = older_rows.summarise(Path(__file__).parents[2] / "benchmark" / "measurements" / "older-rows.csv")
+    for row in {
+        (row.technique, row.technique_version, row.classifier, row.classifier_version, row.engine): row
+        for row in shipped
+    }.values():
+        changes = older_rows.changes_since(row)
+        assert checked.loc[changes, "may_stay"].all()
+        assert changes or is_as_today(row, pipeline_of(row), {})
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "stale"),
+    [
+        (Ensemble, "version", {("self-training", "svm"), ("none", "ensemble")}),
+        (measuring, "ENCODING_VERSION", {("self-training", "svm"), ("examples", "svm"), ("none", "ensemble")}),
+    ],
+)
+def test_a_version_covers_the_teacher_and_the_encoder(part, name, stale, monkeypatch):
+    forms = [("none", "svm"), ("eda", "svm"), ("self-training", "svm"), ("examples", "svm"), ("none", "ensemble")]
+    pipelines = {form: Pipeline(technique=form[0], classifier=form[1], class_weights=True) for form in forms}
+    before = {form: versions(pipeline) for form, pipeline in pipelines.items()}
+    monkeypatch.setattr(part, name, getattr(part, name) + 1)
+    assert {form for form, pipeline in pipelines.items() if versions(pipeline) != before[form]} == stale
+
+
+def test_a_row_with_other_settings_than_the_spec_has_is_measured_again(spec, corpora, tmp_path):
+    (grid,) = spec.grid
+    small = spec.model_copy(update={"sizes": [40], "grid": [grid.model_copy(update={"techniques": ["aeda"]})]})
+    cheaper = small.model_copy(update={"overrides": {"aeda": {"share": 0.5}}})
+    rows = run_benchmark(cheaper, corpora, tmp_path / "results.csv")
+    assert pending_jobs(cheaper, corpora, rows) == []
+    assert pending_jobs(small, corpora, rows) == pending_jobs(small, corpora, [])
+
+
+def test_threads_are_not_charged_for_each_other(spec, corpora):
+    jobs = [job for job in pending_jobs(spec, corpora, []) if job.size == 120][:16]
+    started = time.process_time()
+    with ThreadPoolExecutor(4) as threads:
+        rows = [row for found in threads.map(measure, jobs) for row in found if row.technique == "none"]
+    assert 0 < sum(row.cpu_seconds for row in rows) <= time.process_time() - started + 0.005 * len(rows)
+
+
+def test_published_test_rows_stay_out_of_the_benchmark(corpora, tmp_path):
+    table = pd.read_csv(corpora / "1.csv")
+    (tmp_path / "fewshot").mkdir()
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    table[:50].assign(split="test").to_csv(tmp_path / "fewshot" / "mine.csv", index=False)
+    split = sample_of(Entry(name="mine", file=tmp_path / "mine.csv", family="own", language="es"), 40, 0)
+    assert min(row for part in split for row in part) == 50
+
+
+def test_a_table_of_format_1_opens_whole_and_is_continued(tmp_path):
+    stored = Path(__file__).parent / "format-1.csv"
+    rows, cells = read_results(stored), pd.read_csv(stored, dtype=str, keep_default_na=False)
+    write_results(again := tmp_path / "results.csv", rows)
+    rewritten = pd.read_csv(again, dtype=str, keep_default_na=False)
+    assert set(rewritten["format"]) == {"2"}
+    assert rewritten[cells.columns[1:]].equals(cells[cells.columns[1:]])
+    assert read_results(again) == rows

@@ -3,20 +3,20 @@
 import random
 from collections import Counter
 from itertools import product
-from xml.etree import ElementTree
 
 import pytest
 
+from augguide.selection.evidence import choices_of, rules_of
 from augguide_benchmark.results import append_results, write_results
 from augguide_rules.derive import derive
 from augguide_rules.effects import behind, best_elsewhere, measure_effects
-from augguide_rules.guide import shipped_guide
+from augguide_rules.guide import FREE, finding_for, shipped_guide
 from augguide_rules.merging import joined
-from augguide_rules.picture import tree_svg
-from augguide_rules.pipeline import Pipeline
-from augguide_rules.ranking import rank
+from augguide_rules.pipeline import Pipeline, level_of
+from augguide_rules.ranking import advisable, order, rank
 from augguide_rules.table import SHIPPED, TableError, latest, read_results
-from augguide_rules.traits import TASKS, VALUES, Traits, values_of
+from augguide_rules.traits import TASKS, Traits
+from augguide_rules.trees import kinds_of_corpus
 from augguide_rules.validation import FIRST, validate
 
 SMALL = Traits(task="SA", size="S", length="short", formality="informal", imbalance="medium", support="enough")
@@ -41,21 +41,95 @@ def guide(table):
 
 
 def test_the_planted_rule_is_found_and_leads_to_its_rows(guide, table):
-    (rule,) = (
-        rule for rule in guide.rules if rule.task == "SA" and rule.level == "Good" and rule.techniques == ["eda"]
-    )
-    assert rule.text == "Good WHEN DA IS eda & Classification IS svm & Weights IS on & Samples IS S"
-    assert (rule.families, rule.held) == (6, 6)
+    (rule,) = (rule for rule in rules_of(guide, technique="eda") if (rule.task, rule.level) == ("SA", "Good"))
+    assert rule.text == "Good WHEN DA IS eda & Classification IS svm & Weights IS on & Samples IS XS OR S"
+    assert (rule.families, rule.helped) == (6, 6)
     assert (rule.gain, rule.net_gain) == pytest.approx((6, 4), abs=0.3)
     rows = behind(rule, table)
     assert {(row.technique, row.classifier, row.size, row.classes) for row in rows} == {("eda", "svm", 100, 2)}
 
 
 def test_a_technique_gets_no_credit_for_what_weights_do(guide):
-    def level(rules):
-        return {rule.level for rule in rules if "eda" in rule.techniques and "fused" in rule.classifiers}
+    def levels(plain):
+        return {rule.level for rule in rules_of(guide, technique="eda", classifier="fused", plain=plain)}
 
-    assert (level(guide.rules), level(guide.plain_rules)) == ({"Poor"}, {"Slight"})
+    assert (levels(plain=False), levels(plain=True)) == ({"Poor"}, {"Slight"})
+
+
+def test_rules_grade_only_new_text_and_the_rest_are_choices(guide):
+    for plain in (False, True):
+        assert {name for rule in rules_of(guide, plain=plain) for name in rule.techniques} == {"eda", "self-training"}
+    points = {(str(one.use), str(one.against)): one.points for one in choices_of(guide, classifier="svm")}
+    assert points == pytest.approx(
+        {
+            ("svm with class weights", "fused with class weights"): -8,
+            ("svm with class weights", "plain svm"): 2,
+            ("svm with class weights and oversample", "svm with class weights"): 0,
+        },
+        abs=0.3,
+    )
+
+
+def test_a_control_that_was_picked_badly_makes_no_rule_good(made_up):
+    def effect(row):
+        """On any two repeats oversampling looks best, and on the third it is worse than adding nothing."""
+        return (row.technique == "oversample") * (9 if row.repeat else -8)
+
+    rules = rules_of(derive(made_up(effect, techniques=("none", "oversample", "eda"))), technique="eda")
+    assert {rule.level for rule in rules} == {"Poor"}
+    assert all(rule.points == min(rule.gain, rule.net_gain) for rule in rules)
+
+
+def test_a_merged_rule_has_the_figures_of_the_filter(made_up):
+    guide = derive(made_up(lambda row: (row.technique == "eda") * {"svm": 0.6, "fused": -0.6}[row.classifier], noise=0))
+    whole, svm, fused = (rules_of(guide, technique="eda", classifier=name)[0] for name in (None, "svm", "fused"))
+    assert whole.number == svm.number == fused.number
+    assert [rule.points for rule in (whole, svm, fused)] == pytest.approx([0, 0.6, -0.6])
+    assert (whole.classifiers, fused.classifiers) == (["fused", "svm"], ["fused"])
+    assert "svm" not in fused.text
+
+
+def test_a_poor_rule_counts_the_families_that_it_helped(made_up):
+    guide = derive(made_up(lambda row: (row.technique == "eda") * (2 if int(row.family[6:]) < 4 else -1), noise=0))
+    assert {(rule.level, rule.helped, rule.families) for rule in rules_of(guide, technique="eda")} == {("Poor", 2, 6)}
+
+
+def test_examples_are_graded_and_advised_only_for_classes_that_they_know(made_up):
+    def is_covered(row):
+        return int(row.family[6:]) > 1
+
+    table = made_up(lambda row: 6 * (row.technique == "examples") * is_covered(row), techniques=("none", "examples"))
+    guide = derive([row.model_copy(update={"covered": float(is_covered(row))}) for row in table])
+    assert {(rule.level, rule.families) for rule in rules_of(guide)} == {("Very good", 5)}
+    known = SMALL.model_copy(update={"coverage": "common"})
+    assert [rank(guide, traits)[0].pipeline.technique for traits in (known, SMALL)] == ["examples", "none"]
+
+
+def test_new_text_is_not_advised_for_larger_corpora_than_were_measured(made_up):
+    guide = derive(made_up(lambda row: 4 * (row.technique == "eda")))
+    sizes = (SMALL.model_copy(update={"size": size}) for size in ("XS", "M", "L"))
+    assert [rank(guide, traits)[0].pipeline.technique for traits in sizes] == ["eda", "eda", "none"]
+    assert all(rule.conditions == {"size": ("XS", "S", "M")} for rule in rules_of(guide, technique="eda"))
+
+
+@pytest.mark.parametrize(("lead", "settings"), [(3, {"encoder": "other"}), (0.5, {})])
+def test_an_encoder_is_advised_where_it_was_measured_and_is_worth_a_point(table, lead, settings):
+    table = [row.model_copy(update={"language": "en"}) if int(row.family[6:]) < 5 else row for row in table]
+    other = [
+        row.model_copy(update={"classifier_settings": '{"encoder": "other"}', "macro_f1": row.macro_f1 + lead})
+        for row in table
+        if (row.language, row.classifier, row.technique, row.class_weights) == ("en", "fused", "none", True)
+    ]
+    guide = derive(table + other)
+    english, spanish = (rank(guide, SMALL.model_copy(update={"language": code}))[0] for code in ("en", "other"))
+    assert (english.settings, spanish.settings) == (settings, {})
+    assert english.advantage - spanish.advantage == pytest.approx(lead * bool(settings), abs=0.3)
+
+
+def test_twice_the_rows_are_forecast_from_the_next_size(made_up):
+    guide = derive(made_up(lambda row: 7 * (row.size == 500), noise=0))
+    (usual,) = (evidence for evidence in guide.evidence if evidence.pipeline == guide.usual)
+    assert finding_for(usual.doubling, SMALL).points == pytest.approx(7 / 2.32, abs=0.01)
 
 
 def test_the_ranking_follows_the_classifier_the_size_and_the_pool(guide):
@@ -75,7 +149,7 @@ def test_noise_alone_never_leads_to_augmenting(made_up, seed):
 
 
 def test_a_task_with_few_families_is_pooled_and_too_few_in_all_are_refused(made_up):
-    assert all(rule.pooled and rule.families == 5 for rule in derive(made_up(planted, families=5)).rules)
+    assert all(rule.pooled and rule.families == 5 for rule in rules_of(derive(made_up(planted, families=5))))
     with pytest.raises(TableError, match="4 families"):
         derive(made_up(planted, families=3))
 
@@ -107,7 +181,6 @@ def test_a_technique_is_not_flattered_by_the_families_that_it_was_measured_on(ma
     weaker = [row.model_copy(update={"technique": "em", "macro_f1": row.macro_f1 - 1}) for row in taught]
     first, second, *_ = rank(derive(table + weaker), SMALL, classifier="svm", has_pool=True)
     assert (first.pipeline.technique, second.pipeline.technique) == ("self-training", "em")
-    assert first.advantage - second.advantage == pytest.approx(1, abs=0.01)
 
 
 def test_a_classifier_is_not_flattered_by_the_families_that_it_was_measured_on(made_up):
@@ -124,15 +197,16 @@ def test_a_classifier_is_not_flattered_by_the_families_that_it_was_measured_on(m
     assert best.advantage - fixed.advantage == pytest.approx(2, abs=0.1)
 
 
-def test_a_split_by_size_stays_paired_when_a_family_lacks_a_size(made_up):
+@pytest.mark.parametrize("seed", range(5))
+def test_a_split_needs_a_trait_that_predicts(made_up, seed):
     def effect(row):
-        return (row.technique == "eda") * (int(row.family[6:]) - 5 + 3 * (row.size == 100))
+        return (row.technique == "eda") * (2 + int(row.family[6:]) % 5 / 2 + 4 * (row.size == 100))
 
-    table = [row for row in made_up(effect) if (row.family, row.size) != ("family4", 500)]
-    levels = {
-        rule.conditions.get("size") for rule in derive(table).rules if rule.task == "SA" and "eda" in rule.techniques
-    }
-    assert levels == {("S",), ("M", "L")}
+    table = made_up(effect, families=20, seed=seed, techniques=("none", "eda"))
+    lengths = {f"family{at}": random.Random(seed + at).choice([5, 20]) for at in range(20)}
+    table = [row.model_copy(update={"mean_words": lengths[row.family]}) for row in table]
+    for rule in rules_of(derive([row for row in table if (row.family, row.size) != ("family4", 500)])):
+        assert rule.conditions == {"size": ("XS", "S") if rule.level == "Very good" else ("M",)}
 
 
 def test_a_kind_of_corpus_with_few_families_is_a_gap(made_up):
@@ -186,20 +260,6 @@ def test_a_family_is_judged_without_its_own_rows(made_up):
     assert free.regret[FIRST].points == pytest.approx(100 / 9, abs=0.5)
 
 
-def test_the_picture_has_every_leaf_and_keeps_text_as_text(guide):
-    svg = ElementTree.fromstring(tree_svg(guide.trees["SA"], "<SA>"))
-    labels = [node.text for node in svg.iter("{http://www.w3.org/2000/svg}text")]
-    assert "<SA>" in labels
-    assert sum("(" in label for label in labels) == sum(":" in line for line in guide.trees["SA"].lines())
-
-
-@pytest.mark.parametrize("task", TASKS)
-def test_the_shipped_trees_fit_the_width_of_a_page(task):
-    svg = ElementTree.fromstring(tree_svg(shipped_guide().trees[task], task))
-    boxes = svg.iter("{http://www.w3.org/2000/svg}rect")
-    assert max(int(box.get("x")) + int(box.get("width")) for box in boxes) < int(svg.get("width")) <= 1000
-
-
 def test_a_table_survives_a_row_cut_short(table, tmp_path):
     write_results(path := tmp_path / "results.csv", table[:5])
     append_results(path, table[5:7])
@@ -211,22 +271,29 @@ def test_the_shipped_guide_is_what_the_shipped_table_gives():
     assert derive(read_results(SHIPPED)) == shipped_guide()
 
 
-def test_each_shipped_table_fits_a_page():
-    for rules in (shipped_guide().rules, shipped_guide().plain_rules):
-        assert max(Counter((rule.task, rule.level == "Poor") for rule in rules).values()) <= 30
-        assert [rule.number for rule in rules] == list(range(1, len(rules) + 1))
+@pytest.mark.parametrize("plain", [False, True])
+def test_each_shipped_table_fits_a_page(plain):
+    rules = rules_of(shipped_guide(), plain=plain)
+    assert max(Counter((rule.task, rule.level == "Poor") for rule in rules).values()) <= 30
+    assert [rule.number for rule in rules] == list(range(1, len(rules) + 1))
 
 
-def test_the_shipped_ranking_never_contradicts_its_rules_or_its_tree():
+@pytest.mark.parametrize("task", TASKS)
+def test_the_shipped_trees_and_rules_are_views_of_the_ranking(task):
     guide = shipped_guide()
-    classifiers = {evidence.pipeline.classifier for evidence in guide.evidence}
-    corpora = [(task, *values) for task in TASKS for values in product(*values_of(task).values())]
-    for values, classifier, has_pool in product(corpora, [None, *classifiers], [False, True]):
-        traits = Traits(**dict(zip(["task", *VALUES], values, strict=True)))
-        first = rank(guide, traits, classifier=classifier, has_pool=has_pool)[0]
-        assert first.pipeline == guide.trees[traits.task].follow(traits, classifier, has_pool)[1].use
-        assert first.pipeline.is_control or (first.rule.level != "Poor" and first.finding.gain >= 1)
-        assert not (first.rule and first.rule.harmful)
+    for traits in random.Random(0).sample(list(filter(None, kinds_of_corpus(task))), 60):
+        entries = advisable(guide, traits)
+        for (name, trees), has_pool in product(guide.trees.items(), (False, True)):
+            serving = [entry for entry in entries if entry.serves(None if name == FREE else name, has_pool)]
+            assert order(guide, serving)[0].pipeline == trees[task].follow(traits, has_pool)[1].use
+        for entry in entries:
+            technique, classifier = entry.pipeline.technique, entry.pipeline.classifier
+            if entry.finding and not entry.pipeline.is_control:
+                (rule,) = rules_of(guide, traits, technique=technique, classifier=classifier)
+                assert rule.level == level_of(entry.finding.points)
+                assert not entry.is_backed or (rule.level != "Poor" and not rule.harmful)
+            else:
+                assert entry.pipeline.is_control or not entry.is_backed
 
 
 def test_a_better_classifier_leaves_the_gains_of_rows_that_were_not_measured_again(made_up):

@@ -9,11 +9,10 @@ from augguide.selection.advice import Advice
 from augguide.selection.profile import LEAST_ROWS_TO_LEARN, Profile
 from augguide.text.formality import INFORMAL_FROM
 from augguide.text.signals import SIGNALS
-from augguide_api.cli.rules import rule_lines
+from augguide_api.cli.rules import choice_lines, rule_lines
 from augguide_api.cli.terminal import bulleted, columns, wrapped
 
 _SHOWN_CLASSES = 30
-_SHOWN_RECOMMENDATIONS = 5
 
 
 def _on_aspects(counts: AspectCounts) -> str:
@@ -79,13 +78,13 @@ def advice_lines(advice: Advice, *, details: bool) -> list[str]:
 
 
 def _detail_lines(advice: Advice) -> list[str]:
-    first, leaders = advice.recommendations[0], advice.recommendations[:_SHOWN_RECOMMENDATIONS]
+    first, leaders = advice.recommendations[0], advice.leaders
     heads = (say("Expected"), say("90% interval"), say("From new text"), say("To train"), say("Choice"))
     cells = (
         (
             f"{item.advantage:+.1f}",
             span(item.interval),
-            "" if item.pipeline.is_control else f"{item.net_gain:+.1f}",
+            "" if item.pipeline.is_control else f"{min(item.gain, item.net_gain):+.1f}",
             f"{max(1, item.seconds):.0f} s",
             capitalised(named(item.pipeline)),
         )
@@ -105,4 +104,4 @@ def _detail_lines(advice: Advice) -> list[str]:
         (say("Avoid with {classifier}", classifier=title_of(first.classifier)), advice.avoid),
     ):
         lines += ["", title, *(line for rule in cited for line in rule_lines(rule))] if cited else []
-    return lines
+    return lines + choice_lines(advice.choices)

@@ -49,14 +49,23 @@ def recommend(
 @with_flags
 def rules(
     options: RulesOptions,
+    file: Annotated[
+        Path | None, Argument(help="A table of texts and labels, to list only the rules for it.", metavar="FILE")
+    ] = None,
     rows: Annotated[int | None, Option(help="Show the benchmark runs behind rule N.", metavar="N")] = None,
     tree: Annotated[bool, Option("--tree", help="Show the decision trees.")] = False,
+    choices: Annotated[
+        bool, Option("--choices", help="Show only the table on classifiers, encoders and class weights.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """List the rules that the benchmark gave."""
-    from augguide_api.cli.rules import show_rules
+    from augguide_api.cli.rules import show_rules, show_trees
 
-    show_rules(options, rows, tree=tree, as_json=as_json)
+    if tree:
+        show_trees(options, has_others=bool(file or choices) or rows is not None, as_json=as_json)
+    else:
+        show_rules(file, options, rows, choices=choices, as_json=as_json)
 
 
 @with_flags

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 
 from augguide import AugguideError
 from augguide.locale import say
@@ -9,45 +10,55 @@ from augguide.locale.names import explained, key_to
 from augguide.reports.rules import (
     Branch,
     branches_of,
+    choice_evidence,
+    choice_sentence,
     key_to_rules,
     key_to_trees,
-    leaves_of,
     on_gaps,
     rule_evidence,
     rule_sentence,
     status_title,
     task_title,
 )
-from augguide.selection.evidence import guide_for, results_behind, trees
+from augguide.selection.evidence import results_behind, trees
 from augguide.workflows.options import RulesOptions
-from augguide.workflows.rules import matching
+from augguide.workflows.rules import Matches, matching
 from augguide_api.cli.terminal import bulleted, columns, show, show_json, wrapped
-from augguide_rules.guide import Gap, Rule, Tree
+from augguide_rules.guide import Tree
+from augguide_rules.rules import Choice, Rule
 from augguide_rules.table import Result
 from augguide_rules.traits import Task
 
 
 def rule_lines(rule: Rule) -> list[str]:
-    return [wrapped(rule_sentence(rule), "  ", f"{rule.number}. "), wrapped(rule_evidence(rule), "      ")]
+    rest = (wrapped(line, "      ") for line in (rule_evidence(rule), rule.text))
+    return [wrapped(rule_sentence(rule), "  ", f"{rule.number}. "), *rest]
 
 
-def _table_lines(found: Sequence[Rule], gaps: Sequence[Gap]) -> Iterator[str]:
-    for task, of_task in groupby(found, key=lambda rule: rule.task):
+def choice_lines(choices: Sequence[Choice]) -> list[str]:
+    title = say("The choice of classifier, encoder and class weights")
+    return bulleted(title, (f"{choice_sentence(choice)} {choice_evidence(choice)}" for choice in choices))
+
+
+def _table_lines(found: Matches, *, plain: bool) -> Iterator[str]:
+    for task, of_task in groupby(found.rules, key=lambda rule: rule.task):
         for is_poor, table in groupby(of_task, key=lambda rule: rule.level == "Poor"):
             kind = say("Poor rules: under 1 point") if is_poor else say("Good rules: 1 point or more")
             yield f"{task_title(task)} ({task}). {kind}"
             yield from (*(line for rule in table for line in rule_lines(rule)), "")
-        if thin := [gap for gap in gaps if gap.task == task]:
+        if thin := [gap for gap in found.gaps if gap.task == task]:
             yield from (wrapped(on_gaps(thin)), "")
-    if not found:
+    if not (found.rules or found.choices):
         yield say("No rule matches.")
         return
-    yield say("Add --rows N to see the runs behind rule N.")
-    names = [
-        *(name for rule in found for name in rule.classifiers),
-        *(name for rule in found for name in rule.techniques),
-    ]
-    yield from bulleted(say("Key"), key_to_rules() + explained(names))
+    if found.rules:
+        yield say("Add --rows N to see the runs behind rule N.")
+    yield from choice_lines(found.choices)
+    names = [name for rule in found.rules for name in (*rule.classifiers, *rule.techniques)]
+    names += [name for choice in found.choices for name in choice.classifiers]
+    parts = key_to(pipeline for choice in found.choices for pipeline in (choice.use, choice.against))
+    key = key_to_rules(found.rules, found.choices, plain=plain) + explained(names) + parts
+    yield from bulleted(say("Key"), dict.fromkeys(key))
 
 
 def _result_lines(results: Sequence[Result]) -> list[str]:
@@ -72,23 +83,28 @@ def _branch_lines(branches: Sequence[Branch], indent: str) -> Iterator[str]:
 def _tree_lines(grown: dict[Task, Tree]) -> Iterator[str]:
     for task, root in grown.items():
         yield from (f"{task_title(task)} ({task})", *_branch_lines(branches_of(root), "  "), "")
-    yield from bulleted(say("Key"), key_to_trees() + key_to(leaves_of(*grown.values())))[1:]
+    yield from bulleted(say("Key"), key_to_trees(*grown.values()))[1:]
 
 
-def show_rules(options: RulesOptions, rows: int | None, *, tree: bool, as_json: bool) -> None:
-    results, aspects = options.results, options.aspects
-    if tree:
-        if options.given("level", "technique", "classifier", "baseline") or rows is not None:
-            raise AugguideError(say("--tree shows whole trees. Of the filters, give it only --task."))
-        grown = trees(task=options.task, results=results, aspects=aspects)
-        return show_json(grown) if as_json else show(*_tree_lines(grown))
-    guide = guide_for(results, aspects=aspects)
-    found = matching(guide, options)
+def show_trees(options: RulesOptions, *, has_others: bool, as_json: bool) -> None:
+    shown = options.given("task", "classifier", "results", "aspects")
+    if has_others or options.given().keys() - shown.keys():
+        raise AugguideError(say("--tree shows whole trees. Of the filters, give it only --task and --classifier."))
+    grown = trees(**shown)
+    show_json(grown) if as_json else show(*_tree_lines(grown))
+
+
+def show_rules(file: Path | None, options: RulesOptions, rows: int | None, *, choices: bool, as_json: bool) -> None:
+    found = matching(options, file)
+    if choices:
+        found = found._replace(rules=[])
     if rows is None:
-        return show_json(found) if as_json else show(*_table_lines(found, [] if aspects else guide.scope.gaps))
-    if not (rule := next((rule for rule in found if rule.number == rows), None)):
+        if as_json:
+            return show_json(found.choices if choices else found.rules)
+        return show(*_table_lines(found, plain=options.baseline == "plain"))
+    if not (rule := next((rule for rule in found.rules if rule.number == rows), None)):
         raise AugguideError(
             say("No rule {rows} matches. Leave out --rows to see the rules with their numbers.", rows=rows)
         )
-    runs = results_behind(rule, results=results, aspects=aspects)
+    runs = results_behind(rule, results=options.results, aspects=found.aspects)
     return show_json(runs) if as_json else show(*rule_lines(rule), "", *_result_lines(runs))

@@ -1,23 +1,30 @@
 """The routes that answer at once: profiles, advice and the evidence."""
 
+from typing import Annotated
+
 from flask import Response, request
 from flask_openapi.blueprint import APIBlueprint
 from pydantic import BaseModel, Field, RootModel
 
 import augguide
+from augguide import classifiers
 from augguide.corpus import Corpus
+from augguide.reports.rules import task_title
+from augguide.reports.tree_picture import tree_svg
 from augguide.selection.advice import Advice
 from augguide.selection.evidence import trees
 from augguide.selection.profile import Profile
-from augguide.workflows.options import ProfileOptions, RecommendOptions, RulesOptions
+from augguide.workflows.option_model import Flag, Options
+from augguide.workflows.options import ProfileOptions, RecommendOptions, RuleFilters, RulesOptions
+from augguide.workflows.rules import matching
 from augguide_api.http import schemas
 from augguide_api.http.bodies import received, values_of
 from augguide_api.http.context import API, answer
 from augguide_api.http.results import ResultFilter, as_csv
 from augguide_api.options import corpus_of, requested, tables_of
 from augguide_api.problems import Failure, blaming
-from augguide_rules.guide import Rule, Tree
-from augguide_rules.picture import tree_svg
+from augguide_rules.guide import Tree
+from augguide_rules.rules import Choice, Rule
 from augguide_rules.table import Result
 from augguide_rules.traits import TASKS
 
@@ -34,12 +41,22 @@ class Rules(RootModel[list[Rule]]):
     pass
 
 
+class Choices(RootModel[list[Choice]]):
+    pass
+
+
 class Results(RootModel[list[Result]]):
     pass
 
 
 class TaskPath(BaseModel):
     task: str = Field(json_schema_extra={"enum": list(TASKS)})
+
+
+class TreeFilter(Options):
+    classifier: Annotated[str | None, Flag(choices=lambda: classifiers.NAMES)] = Field(
+        default=None, description="The classifier, if yours is fixed."
+    )
 
 
 def _wants(mimetype: str) -> bool:
@@ -69,20 +86,29 @@ def recommend() -> Response:
     return answer(advise(corpus_of(files["file"], options), options))
 
 
-@routes.get("/rules", openapi_extensions=schemas.query(RulesOptions), responses={200: Rules})
+@routes.get("/rules", openapi_extensions=schemas.query(RuleFilters), responses={200: Rules})
 def rules() -> Response:
     """List the rules that the benchmark gave"""
-    return answer(Rules(augguide.rules(**requested(RulesOptions, values_of(request.args)).given())))
+    return answer(Rules(augguide.rules(**requested(RuleFilters, values_of(request.args)).given())))
 
 
-@routes.get("/trees/<task>", responses={200: Tree})
+@routes.get("/choices", openapi_extensions=schemas.query(RuleFilters), responses={200: Choices})
+def choices() -> Response:
+    """List what each classifier, encoder and weighting is worth"""
+    return answer(Choices(matching(RulesOptions(**requested(RuleFilters, values_of(request.args)).given())).choices))
+
+
+@routes.get("/trees/<task>", openapi_extensions=schemas.query(TreeFilter), responses={200: Tree})
 def tree(path: TaskPath) -> Response:
     """Get a task's decision tree
     With `Accept: image/svg+xml`, it comes as a picture.
     """
+    wanted = requested(TreeFilter, values_of(request.args))
     with blaming("task"):
-        ((task, found),) = trees(task=path.task).items()
-    return Response(tree_svg(found, task), mimetype="image/svg+xml") if _wants("image/svg+xml") else answer(found)
+        ((task, found),) = trees(task=path.task, classifier=wanted.classifier).items()
+    if _wants("image/svg+xml"):
+        return Response(tree_svg(found, f"{task_title(task)} ({task})"), mimetype="image/svg+xml")
+    return answer(found)
 
 
 @routes.get(

@@ -18,7 +18,6 @@ from augguide.files.formats.workbook import sheet_names
 from augguide.files.stream import nested_fields
 from augguide.locale import say
 from augguide.reports.advice import key_to_leaders
-from augguide.selection.advice import Advice
 from augguide.selection.evidence import trees
 from augguide.text.formality import INFORMAL_FROM
 from augguide.text.signals import SIGNALS
@@ -31,7 +30,6 @@ from augguide_api.options import KINDS, Kind, corpus_of, fields_of, tables_of
 from augguide_api.pages.forms import form_field
 from augguide_api.pages.rendering import page, query
 from augguide_api.problems import Problem, RefusalError
-from augguide_rules.guide import Tree
 
 routes = Blueprint("corpus", __name__)
 
@@ -115,13 +113,6 @@ def _lengths(texts: list[str]) -> dict[str, int]:
     return dict(zip([*bands, f"{_LENGTH_BANDS[-1]}+"], counts.tolist(), strict=True))
 
 
-def _own_part(advice: Advice) -> Tree:
-    """The task's tree, less the first question's other answers."""
-    (tree,) = trees(task=advice.profile.task, aspects=bool(advice.profile.aspects)).values()
-    taken = {answer: rest for answer, rest in tree.branches.items() if f"{tree.question} IS {answer}" in advice.path}
-    return tree.model_copy(update={"branches": taken or tree.branches})
-
-
 @routes.get("/")
 def start() -> Response:
     return page("start.html")
@@ -191,6 +182,6 @@ def _advice_page(upload_id: str, upload: Upload, options: RecommendOptions, prob
         lengths=_lengths([row.whole_text for row in corpus.examples]),
         marks={locale.translated(SIGNALS[signal]): rate for signal, rate in found.profile.informality.signals.items()},
         informal_from=INFORMAL_FROM,
-        tree=_own_part(found),
+        tree=trees(classifier=options.classifier, aspects=bool(found.profile.aspects))[found.profile.task],
         key=key_to_leaders(),
     )

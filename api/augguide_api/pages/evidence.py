@@ -10,7 +10,9 @@ import augguide
 from augguide.locale.names import menu_entry
 from augguide.reports.rules import level_title, on_gaps
 from augguide.selection.evidence import results_behind, trees
-from augguide.workflows.options import RulesOptions
+from augguide.workflows.options import RuleFilters, RulesOptions
+from augguide.workflows.rules import matching
+from augguide_api.http.advice import TreeFilter
 from augguide_api.http.results import ResultFilter, as_csv, measured
 from augguide_api.pages.rendering import page, query
 from augguide_rules.comparison import baselines, compare_techniques
@@ -48,18 +50,21 @@ def _credits() -> list[dict[str, str]]:
 
 @routes.get("/rules")
 def rules() -> Response:
-    wanted = query(RulesOptions).but(aspects=False)
-    found = augguide.rules(**wanted.given())
+    wanted = RulesOptions(**query(RuleFilters).given() | {"aspects": False})
+    found = matching(wanted)
     levels = {level: level_title(level) for level in LEVELS}
     scope = shipped_guide().scope
     gaps = {task: on_gaps(thin) for task in TASKS if (thin := [gap for gap in scope.gaps if gap.task == task])}
-    return page("rules.html", rules=found, wanted=wanted, levels=levels, scope=scope, gaps=gaps)
+    return page(
+        "rules.html", rules=found.rules, choices=found.choices, wanted=wanted, levels=levels, scope=scope, gaps=gaps
+    )
 
 
 @routes.get("/rules/<any(control,plain):baseline>/<int(min=1):number>")
 def rule(baseline: str, number: int) -> Response:
-    found = augguide.rules(baseline=baseline)[number - 1 : number] or abort(404)
-    return page("rule.html", rule=found[0], **_runs(results_behind(found[0])))
+    listed = augguide.rules(baseline=baseline, **query(RuleFilters).given("technique", "classifier"))
+    found = next((one for one in listed if one.number == number), None) or abort(404)
+    return page("rule.html", rule=found, **_runs(results_behind(found)))
 
 
 @routes.get("/results")
@@ -84,4 +89,5 @@ def corpora() -> Response:
 
 @routes.get("/trees")
 def both_trees() -> Response:
-    return page("trees.html", trees=trees())
+    wanted = query(TreeFilter)
+    return page("trees.html", trees=trees(classifier=wanted.classifier), wanted=wanted)

@@ -26,6 +26,25 @@ _TEST_SHARE = 0.3
 Differences = list[tuple[Cell, Scores]]
 
 
+class Claim(NamedTuple):
+    number: int
+    classifier: str
+    technique: str
+    corpora: tuple[str, ...]
+    points: float
+
+
+_SURVEY = tuple(f"es-survey-{name}" for name in ("affect", "aggressiveness", "polarity", "seriousness"))
+ON_ONE_CORPUS = (
+    Claim(2, "cnn", "sentigan", ("es-aggressiveness",), 18),
+    Claim(2, "cnn", "sentigan", ("es-survey-aggressiveness",), 18),
+    Claim(2, "cnn", "sentigan", ("es-survey-seriousness",), 18),
+    Claim(3, "cnn", "eda", ("es-lyrics",), 11),
+    Claim(4, "transformer", "back-translation", ("es-october18",), 10),
+    Claim(5, "transformer", "eda", _SURVEY, 4),
+)
+
+
 class Figure(NamedTuple):
     points: float
     low: float
@@ -123,17 +142,10 @@ def _line(claim: int, what: str, figure: Figure | None, claimed: float, *, at_mo
 
 def _on_single_corpora(table: _Table) -> Iterator[dict[str, Any]]:
     paper = read_spec("paper").corpora or []
-    survey = [name for name in paper if name.startswith("es-survey")]
-    for claim, classifier, technique, title, corpora, claimed in (
-        (2, "cnn", "sentigan", "es-aggressiveness", [], 18),
-        (2, "cnn", "sentigan", "es-survey-aggressiveness", [], 18),
-        (2, "cnn", "sentigan", "es-survey-seriousness", [], 18),
-        (3, "cnn", "eda", "es-lyrics", [], 11),
-        (4, "transformer", "back-translation", "es-october18", [], 10),
-        (5, "transformer", "eda", "the survey's corpora", survey, 4),
-    ):
-        gains = table.gains(table.whole(*corpora or [title]), [technique], [classifier])
-        yield _line(claim, f"gain of {technique} with {classifier} on {title}", _over_repeats(gains), claimed)
+    for number, classifier, technique, corpora, claimed in ON_ONE_CORPUS:
+        gains = table.gains(table.whole(*corpora), [technique], [classifier])
+        title = corpora[0] if len(corpora) == 1 else "the survey's corpora"
+        yield _line(number, f"gain of {technique} with {classifier} on {title}", _over_repeats(gains), claimed)
     svm, *networks, transformer = _forms(["none"], _CLASSIFIERS)
     leads = table.leads(table.whole(*set(paper) - {"es-lyrics"}), transformer, [svm, *networks])
     yield _line(6, "transformer over the best other baseline, without the lyrics", _over_families(leads), 0)

@@ -1,9 +1,7 @@
 """What the technique `examples` adds on the corpora that the collection covers, and how it bears bad names.
 
-The gains with `svm`, `ngrams` and `ensemble` are read from the results table. Those at 30 rows have a table of their
-own beside this study's rows: the advice has one size below 300 rows, whose forecast they would inflate. The other
-conditions are measured here, at 100 rows with class weights, each against the same pipeline without examples. The slow
-classifiers get one corpus from some of the families that tuned nothing.
+The gains with each classifier are read from the results table. The other conditions are measured here, at 100 rows
+with class weights, each against the same pipeline without examples.
 """
 
 import random
@@ -26,8 +24,6 @@ from augguide.techniques.examples.names import named_classes
 from augguide.techniques.examples.shipped import sentences
 from augguide_benchmark.manifest import Entry, read_manifest
 from augguide_benchmark.measuring import dataset_of, sample_of
-from augguide_benchmark.runner import run_benchmark
-from augguide_benchmark.spec import read_spec
 from augguide_benchmark.studies._resumable import record
 from augguide_benchmark.studies._scoring import tuning_families
 from augguide_rules.effects import measure_effects
@@ -35,11 +31,9 @@ from augguide_rules.intervals import mean_interval
 from augguide_rules.pipeline import unaugmented
 from augguide_rules.table import SHIPPED, Result, read_results
 
-SIZE, _TINY = 100, 30
+SIZE = 100
 CONDITIONS = {"names": 2, "codes": 2, "two names swapped": 2, "one class unmatched": 2, "no labelled row": 1, "pool": 1}
 """With `ensemble`, and their repeats."""
-SLOW = {"cnn": 12, "lstm": 12, "transformer": 4}
-"""And their families."""
 _MOST_WORDS = 60
 _POOL_ROWS = 1_000
 
@@ -62,14 +56,12 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
         for one in covered
         if pd.Series(row.text for row in dataset_of(one, 0).examples).str.count(" ").mean() < _MOST_WORDS
     ]
-    untuned = list({entry.family: entry for entry in reversed(short) if entry.family not in tuning}.values())[::-1]
     runs = [
         (entry, "ensemble", name, repeat)
         for entry in short
         for name, repeats in CONDITIONS.items()
         for repeat in range(repeats)
     ]
-    runs += [(entry, name, "names", 0) for name, families in SLOW.items() for entry in untuned[:families]]
     for entry, classifier, condition, repeat in track(runs, "Runs"):
         key = {
             "corpus": entry.name,
@@ -81,9 +73,7 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
         with hushed(), listening(None), sharing_features():
             record(rows, key, partial(_pair, entry, classifier, condition, repeat))
     measured = pd.read_csv(rows).assign(size=SIZE, gain=lambda found: found["with"] - found["without"])
-    tiny = read_spec("examples").model_copy(update={"sizes": [_TINY]})
-    table = read_results(SHIPPED) + run_benchmark(tiny, corpora, rows.with_stem(f"{rows.stem}-{_TINY}"))
-    gains = pd.concat([pd.DataFrame(_from_table(table, {entry.name for entry in covered})), measured])
+    gains = pd.concat([pd.DataFrame(_from_table(read_results(SHIPPED), {entry.name for entry in covered})), measured])
     by_family = gains.groupby(["classifier", "condition", "size", "family"])["gain"].mean().reset_index()
     cases = by_family.groupby(["classifier", "condition", "size"])
     return pd.DataFrame({case: _figures(found, tuning) for case, found in cases}).T.rename_axis(
@@ -93,7 +83,7 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
 
 def _from_table(table: list[Result], corpora: set[str]) -> Iterator[dict[str, Any]]:
     effects = measure_effects(table)
-    for classifier in ("svm", "ngrams", "ensemble"):
+    for classifier in sorted({one.classifier for one in effects if one.technique == "examples"}):
         weighted = unaugmented(classifier, class_weights=True)
         names = effects.get(weighted.replaced(technique="label-names"), {})
         for cell, effect in effects[weighted.replaced(technique="examples")].items():

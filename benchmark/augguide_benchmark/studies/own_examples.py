@@ -29,16 +29,16 @@ def measure(corpora: Path, rows: Path) -> pd.DataFrame:
         names = sorted(set(corpus_of(entry).labels))
         lines = [line.split("\t", 1) for line in file.read_text("utf-8").splitlines()]
         written = pd.DataFrame([(text, names[int(place)]) for place, text in lines], columns=["text", "label"])
-        for repeat, train, test in _samples(entry, corpora / "fewshot" / entry.file.name):
+        for repeat, train, test in _samples(entry):
             for examples in (None, written):
                 key = {"corpus": entry.name, "rows": len(train), "repeat": repeat, "examples": examples is not None}
                 record(rows, key, partial(_scores, train, test, examples))
     return pd.read_csv(rows).pivot_table(["accuracy", "macro_f1"], ["corpus", "rows"], "examples").round(1)
 
 
-def _samples(entry: Entry, published: Path) -> Iterator[tuple[int, pd.DataFrame, pd.DataFrame]]:
-    if published.exists():
-        parts = {name: part[["text", "label"]] for name, part in pd.read_csv(published).groupby("split")}
+def _samples(entry: Entry) -> Iterator[tuple[int, pd.DataFrame, pd.DataFrame]]:
+    if entry.few_shot_file.exists():
+        parts = {name: part[["text", "label"]] for name, part in pd.read_csv(entry.few_shot_file).groupby("split")}
         test = parts.pop("test")
         yield from ((0, train, test) for train in parts.values())
         return

@@ -3,10 +3,11 @@
 from augguide.encoders.cost import EncodingCost, encoding_cost
 from augguide.encoders.devices import on_device
 from augguide.encoders.encoder import Encoder, get_encoder, uncached_seconds, without_storing
-from augguide.encoders.spec import DEFAULT_ENCODER, ENGLISH_ENCODER, EncoderSpec
+from augguide.encoders.spec import DEFAULT_ENCODER, ENCODING_VERSION, ENGLISH_ENCODER, EncoderSpec
 
 __all__ = [
     "DEFAULT_ENCODER",
+    "ENCODING_VERSION",
     "ENGLISH_ENCODER",
     "Encoder",
     "EncoderSpec",

@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+ENCODING_VERSION = 1
+"""Raised when a built-in encoder gives other vectors, so that the benchmark reruns the rows that rest on them."""
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 

@@ -1,9 +1,9 @@
 """Techniques and classifiers in a reader's words. `--help` lists them, so this imports none of them."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from augguide.locale.translation import say, translatable, translated
+from augguide.locale.translation import listed, say, translatable, translated
 
 if TYPE_CHECKING:  # every error message imports this package
     from augguide_rules.pipeline import Pipeline
@@ -53,6 +53,14 @@ CLASSIFIERS = {
     "ensemble": Described("the combined classifier", "It blends models that read spelling, style and meaning."),
 }
 CLASS_WEIGHTS = translatable("Class weights make small classes count as much as large ones.")
+ENCODERS = translatable(
+    "An encoder is the pretrained model that reads a text's meaning. The usual one is multilingual."
+)
+_SETTINGS = {
+    "encoder=sentence-transformers/all-mpnet-base-v2": translatable("the English encoder"),
+    "second_encoder=sentence-transformers/paraphrase-multilingual-mpnet-base-v2": translatable("the multilingual one"),
+    "head=logistic": translatable("a logistic regression"),
+}
 _ALL = TECHNIQUES | CLASSIFIERS
 
 
@@ -86,8 +94,18 @@ def named(pipeline: "Pipeline") -> str:
     return say("{classifier} with {technique}", **parts)
 
 
+def settings_title(settings: Mapping[str, Any]) -> str:
+    """Settings with no title of their own are spelt out, unless they come with one that has."""
+    spelt = [f"{name}={value}" for name, value in settings.items()]
+    return listed([translated(_SETTINGS[one]) for one in spelt if one in _SETTINGS] or spelt)
+
+
 def key_to(pipelines: Iterable["Pipeline"]) -> list[str]:
     """A line for each of their parts."""
     shown = list(pipelines)
     names = [*(one.classifier for one in shown), *(one.technique for one in shown if one.technique != "none")]
-    return explained(names) + [translated(CLASS_WEIGHTS)] * any(one.class_weights for one in shown)
+    return [
+        *explained(names),
+        *[translated(CLASS_WEIGHTS)] * any(one.class_weights for one in shown),
+        *[translated(ENCODERS)] * any("encoder" in one.classifier_settings for one in shown),
+    ]

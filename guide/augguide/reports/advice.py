@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from augguide.locale import capitalised, listed, named, say, translated
-from augguide.locale.names import CLASS_WEIGHTS, description_of, title_of
+from augguide.locale import capitalised, listed, named, say, translatable, translated
+from augguide.locale.names import CLASS_WEIGHTS, description_of, settings_title, title_of
 from augguide.reports.rules import on_gaps, on_points
 from augguide.reports.samples import on_sample
-from augguide.selection.advice import Recommendation
+from augguide.selection.advice import Help, Recommendation
 from augguide.selection.profile import LEAST_ROWS_TO_LEARN, Profile
-from augguide_rules.encoders import EncoderAdvice
 from augguide_rules.guide import Scope
 from augguide_rules.pipeline import LEAST_GAIN, Pipeline
 
@@ -16,6 +15,11 @@ MOST_WORDS = 150
 """Of all that `recommend` prints, its next step included."""
 _WORDS_OF_NEXT_STEP = 32
 _FEW_FAMILIES = 10
+_HELPS = {
+    "examples": translatable("written examples"),
+    "unlabelled texts": translatable("unlabelled texts"),
+    "twice the labels": translatable("twice the labels"),
+}
 
 
 def _points(points: float) -> str:
@@ -43,7 +47,7 @@ def _on_reason(first: Recommendation, found: Profile, *, has_rivals: bool) -> st
     sentences = [say("You have {rows:,} rows in {classes} classes.", rows=found.rows, classes=len(found.classes))]
     if not first.pipeline.is_control:
         template = "On similar data, the new rows raised the score by {points} out of 100."
-        sentences.append(say(template, points=_points(first.net_gain)))
+        sentences.append(say(template, points=_points(min(first.gain, first.net_gain))))
     elif has_rivals:
         sentences.append(say("On similar data, no kind of new text clearly helped this classifier."))
     else:
@@ -66,16 +70,22 @@ def _rivals(recommendations: Sequence[Recommendation]) -> list[Recommendation]:
     return [item for item in recommendations if item.classifier == classifier and not item.pipeline.is_control]
 
 
-def summary(found: Profile, recommendations: Sequence[Recommendation], *, lacks_examples: bool) -> list[str]:
+def _on_helps(helps: Sequence[Help]) -> list[str]:
+    gains = [f"{translated(_HELPS[one.what])} ({round(one.gain):+})" for one in helps]
+    return [say("What would help most, in points: {gains}.", gains=", ".join(gains))] if gains else []
+
+
+def summary(
+    found: Profile, recommendations: Sequence[Recommendation], helps: Sequence[Help], *, lacks_examples: bool
+) -> list[str]:
     """What to do and what that is, why, and what to expect."""
     first = recommendations[0]
-    template = (
-        "No examples are shipped for your classes. A chatbot can write some: see `augguide prompt` and --examples."
-    )
+    template = "A chatbot can write examples of your classes: see `augguide prompt` and --examples."
     return [
         _on_technique(first, found),
         _on_classifier(first),
         _on_reason(first, found, has_rivals=bool(_rivals(recommendations))),
+        *_on_helps(helps),
         *[say(template)] * lacks_examples,
     ]
 
@@ -89,14 +99,11 @@ def with_room_for(sentences: list[str], cautions: Sequence[str]) -> list[str]:
     return kept
 
 
-def _on_closest(first: Recommendation, closest: Recommendation) -> str:
+def _on_closest(closest: Recommendation) -> str:
     template = (
         "The closest kind of new text, {technique}, scored {net_gain:+.1f} points against the best choice without."
     )
     sentence = say(template, technique=title_of(closest.technique), net_gain=closest.net_gain)
-    if closest.backed:
-        template = "That is a mean over several kinds of corpus; for this kind, expect {lead:+.1f}."
-        return f"{sentence} {say(template, lead=closest.advantage - first.advantage)}"
     return (
         f"{sentence} {say('That is too little, or too uncertain, to count on.')}" if closest.net_gain > 0 else sentence
     )
@@ -113,7 +120,10 @@ def _on_pool(first: Recommendation, use: Recommendation) -> str:
 def details(recommendations: Sequence[Recommendation], pool_uses: Sequence[Recommendation]) -> list[str]:
     first, rivals, found = recommendations[0], _rivals(recommendations), []
     if first.pipeline.is_control and rivals:
-        found.append(_on_closest(first, max(rivals, key=lambda item: item.net_gain)))
+        found.append(_on_closest(max(rivals, key=lambda item: item.net_gain)))
+    if first.classifier_settings:
+        template = "On data like yours, it did better using {settings}, so `augguide run` sets that."
+        found.append(say(template, settings=settings_title(first.classifier_settings)))
     return found + [_on_pool(first, use) for use in pool_uses if use.classifier == first.classifier]
 
 
@@ -123,15 +133,6 @@ def key_to_leaders() -> list[str]:
         say("“Expected” is the lead over the basic word classifier. Nine datasets in ten fall within its interval."),
         say("“From new text” is the lead over the same classifier's best choice without new text."),
     ]
-
-
-def on_encoder(advice: EncoderAdvice) -> str:
-    template = (
-        "The advice also sets {settings}. On data like yours that scored {gain:+.1f} points over the usual "
-        "settings (datasets measured: {families})."
-    )
-    settings = listed([f"{name}={value}" for name, value in advice.settings.items()])
-    return say(template, settings=settings, gain=advice.gain, families=advice.families)
 
 
 def on_installing(pipeline: Pipeline, points: float, command: str) -> str:

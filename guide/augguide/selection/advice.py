@@ -1,10 +1,14 @@
 """What `recommend` returns."""
 
+from typing import Literal
+
 from pydantic import BaseModel, JsonValue
 
 from augguide.selection.profile import Profile
-from augguide_rules.guide import Rule
 from augguide_rules.pipeline import Level, OfPipeline
+from augguide_rules.rules import Choice, Rule
+
+_LEADERS = 5
 
 
 class Recommendation(OfPipeline):
@@ -18,16 +22,26 @@ class Recommendation(OfPipeline):
     """Over a plain svm."""
     interval: tuple[float, float]
     """Where the advantage falls on nine new corpora in ten."""
-    level: Level
+    level: Level | None
+    """Only a technique that adds text has one."""
     backed: bool
-    """Whether its rule allows advising it."""
+    """Whether the evidence allows advising it."""
     rules: list[Rule]
+    """The one that grades its technique, with this pipeline's own figures."""
     families: int
     seconds: float
     """To train it once on one core, with nothing cached."""
     classifier_settings: dict[str, JsonValue] = {}
     """Those that the evidence chooses for this corpus, such as the encoder."""
     command: str
+
+
+class Help(BaseModel):
+    """Something that the user could bring."""
+
+    what: Literal["examples", "unlabelled texts", "twice the labels"]
+    gain: float
+    """The points expected over training the first choice's classifier on the rows as they are."""
 
 
 class Advice(BaseModel):
@@ -41,10 +55,21 @@ class Advice(BaseModel):
     details: list[str]
     """More on what was passed over."""
     recommendations: list[Recommendation]
-    """Best first."""
+    """Best first, and those that are not backed last."""
+    most_helpful: list[Help]
+    """The largest gain first."""
     path: list[str]
     """The branches that this corpus takes through its task's tree."""
+    rules: list[Rule]
+    """Those that apply to this corpus with the first choice's classifier."""
+    choices: list[Choice]
+    """What speaks for that classifier, its settings and its weighting."""
     avoid: list[Rule]
+    """Those of `rules` that do harm, worst first."""
     with_unlabelled: list[Recommendation]
     """Where no pool was given: for each classifier, the best use of one."""
     caveats: list[str]
+
+    @property
+    def leaders(self) -> list[Recommendation]:
+        return [item for item in self.recommendations if item.backed][:_LEADERS]

@@ -9,10 +9,8 @@ from augguide.encoders import DEFAULT_ENCODER
 from augguide.encoders.spec import BUILT_IN
 from augguide.errors import AugguideError, chosen
 from augguide.locale import say
-from augguide.selection.encoders import encoder_advice
 from augguide.selection.profile import Profile
-from augguide_rules.encoders import CLASSIFIER
-from augguide_rules.pipeline import CONTROLS, LEAST_FAMILIES, LEAST_GAIN, Pipeline, unaugmented
+from augguide_rules.pipeline import CONTROLS, FROM_COLLECTION, LEAST_GAIN, Pipeline, unaugmented
 from augguide_rules.ranking import Ranked
 
 RUN_WIDE_SETTINGS = ("class_weights", "language", "seed", "calibrate")
@@ -20,6 +18,7 @@ Settings = Mapping[str, Mapping[str, Any]]
 """By technique or classifier."""
 
 _REAL_CHANCE = LEAST_GAIN / 2
+_BEST_CLASSIFIER = "ensemble"
 _MOST_TECHNIQUES = 2
 _WORDS_THAT_SLOW_NGRAMS = 3_000_000
 # A fold cannot be stopped, and one that tunes the encoder takes a minute or more.
@@ -68,8 +67,12 @@ def checked_settings(given: Settings) -> dict[str, dict[str, Any]]:
 
 
 class Candidates:
-    def __init__(self, ranking: Sequence[Ranked], constraints: Constraints, profile: Profile) -> None:
-        self.constraints, self._profile, self._encoder_advice = constraints, profile, encoder_advice(profile)
+    def __init__(
+        self, ranking: Sequence[Ranked], constraints: Constraints, profile: Profile, variants: Sequence[Ranked] = ()
+    ) -> None:
+        """`variants` are classifiers with other settings that may help."""
+        self.constraints, self._profile, self._variants = constraints, profile, variants
+        self._advised = {entry.pipeline.classifier: entry.settings for entry in ranking}
         self._ranked = {entry.pipeline: entry for entry in ranking}
         is_huge = profile.rows * profile.mean_words > _WORDS_THAT_SLOW_NGRAMS and not profile.multi_label
         self._small_model = "nb" if is_huge else "ngrams"
@@ -85,7 +88,7 @@ class Candidates:
     def _first_classifier(self) -> str:
         ranked = (pipeline.classifier for pipeline in self._ranked)
         usable = (name for name in ranked if not self.constraints.encoders or _has_encoder(name))
-        return self.constraints.classifier or next(usable, "ensemble")
+        return self.constraints.classifier or next(usable, _BEST_CLASSIFIER)
 
     def preferences(self) -> list[Pipeline]:
         """The guide's first choice, then what to fall back on where that fails or does not fit the budget."""
@@ -118,8 +121,16 @@ class Candidates:
         if favourite.is_control and not tried:
             controls = list(filter(constraints.allow, controls))
         others = [] if constraints.classifier else [self._with_settings(self._best(self._small_model))]
-        encoders = [self._with_settings(favourite, encoder) for encoder in self._other_encoders(favourite)]
-        rivals = [*controls[:1], *encoders, *tried, *controls[1:], *others, *self._tuned(favourite)]
+        encoders = [self._with_settings(favourite, encoder) for encoder in constraints.encoders[1:]]
+        rivals = [
+            *controls[:1],
+            *encoders,
+            *self._other_heads(favourite),
+            *tried,
+            *controls[1:],
+            *others,
+            *self._tuned(favourite),
+        ]
         return [rival for rival in dict.fromkeys(rivals) if rival != favourite]
 
     def expected_lead(self, pipeline: Pipeline, other: Pipeline) -> float | None:
@@ -127,23 +138,26 @@ class Candidates:
         entries = [self._ranked.get(one.without_settings()) for one in (pipeline, other)]
         return entries[0].advantage - entries[1].advantage if entries[0] and entries[1] else None
 
-    def _other_encoders(self, favourite: Pipeline) -> Sequence[str]:
-        """The others that the user named, or the default one where the advice to leave it rests on few families."""
-        advice, name = self._encoder_advice, favourite.classifier
-        if (
-            self.constraints.encoders
-            or self.constraints.classifier
-            or "encoder" in self.constraints.settings.get(name, {})
-        ):
-            return self.constraints.encoders[1:]
-        return [DEFAULT_ENCODER] if advice and name == CLASSIFIER and advice.families < LEAST_FAMILIES else []
+    def _other_heads(self, favourite: Pipeline) -> list[Pipeline]:
+        """They cost no more encoding, and differ too much between corpora for the evidence to choose."""
+        own = favourite.classifier_settings
+        found = (
+            variant.pipeline.classifier_settings
+            for variant in self._variants
+            if variant.pipeline.classifier == favourite.classifier and not self.constraints.classifier
+        )
+        return [
+            favourite.replaced(classifier_settings=own | one)
+            for one in found
+            if one.keys().isdisjoint({"encoder", *own})
+        ]
 
     def _tuned(self, favourite: Pipeline) -> list[Pipeline]:
         """What a large budget buys: the favourite with its built-in encoder tuned on the rows."""
         constraints, profile, settings = self.constraints, self._profile, favourite.classifier_settings
         needed = max(_BUDGET_TO_TUNE, profile.rows * profile.mean_words / _WORDS_A_SECOND_TO_TUNE)
         can_tune = (
-            favourite.classifier == CLASSIFIER
+            favourite.classifier == _BEST_CLASSIFIER
             and settings.get("encoder", DEFAULT_ENCODER) in BUILT_IN
             and settings.keys().isdisjoint({"contrastive", "fine_tune"})
             and not (profile.multi_label or profile.aspects)
@@ -169,6 +183,9 @@ class Candidates:
             and self._lead(entry.pipeline, weighted) >= _REAL_CHANCE
             and self._lead(favourite, entry.pipeline) < _REAL_CHANCE
         ]
+        # Where the labels are codes, only the rows can tell whether the collection has their classes.
+        if self._profile.traits.coverage == "own" and not self._profile.aspects:
+            likely += [one for name in FROM_COLLECTION if (one := weighted.replaced(technique=name)) in self._ranked]
         own = {"classifier": favourite.classifier, **self.constraints.fixed}
         return [self._with_settings(pipeline.replaced(**own)) for pipeline in [*pooled[:1], *likely[:_MOST_TECHNIQUES]]]
 
@@ -183,12 +200,18 @@ class Candidates:
         own = dict(settings.get(name, {}))
         if _has_encoder(name) and (encoder := encoder or next(iter(self.constraints.encoders), None)):
             own["encoder"] = encoder
-        elif self._encoder_advice and name == CLASSIFIER and "encoder" not in own:
-            own = self._encoder_advice.settings | own
+        elif "encoder" not in own:
+            own = self._advised.get(name, {}) | own
         for_technique = dict(settings.get(pipeline.technique, {}))
-        if "encoder" in own and techniques.technique_class(pipeline.technique).shares_encoder:
-            for_technique["encoder"] = settings.get(pipeline.technique, {}).get("encoder", own["encoder"])
-        return pipeline.replaced(technique_settings=for_technique, classifier_settings=own)
+        return with_shared_encoder(pipeline.replaced(technique_settings=for_technique, classifier_settings=own))
+
+
+def with_shared_encoder(pipeline: Pipeline) -> Pipeline:
+    """A technique that can use the classifier's encoder does, unless it was given its own."""
+    encoder = pipeline.classifier_settings.get("encoder")
+    if not (encoder and techniques.technique_class(pipeline.technique).shares_encoder):
+        return pipeline
+    return pipeline.replaced(technique_settings={"encoder": encoder} | pipeline.technique_settings)
 
 
 def _has_encoder(classifier: str) -> bool:

@@ -7,9 +7,10 @@ from pathlib import Path
 from augguide.errors import AugguideError, chosen
 from augguide.locale import say
 from augguide_rules import table
-from augguide_rules.guide import Guide, Rule, Tree, shipped_guide
+from augguide_rules.guide import FREE, Guide, Tree, shipped_guide
+from augguide_rules.rules import Choice, Group, Rule
 from augguide_rules.table import Result
-from augguide_rules.traits import TASKS, Task
+from augguide_rules.traits import TASKS, Conditions, Task, Traits
 
 Results = str | os.PathLike[str] | None
 """A results table of the user's own, which is added to the shipped one."""
@@ -33,10 +34,46 @@ def _all_results(results: Results, aspects: bool) -> list[Result]:
         raise AugguideError(say(error.template, **error.values)) from error
 
 
-def trees(*, task: str | None = None, results: Results = None, aspects: bool = False) -> dict[Task, Tree]:
-    """For each task, the tree that leads from a corpus's traits to what to use."""
-    wanted = [chosen("task", task, TASKS)] if task else TASKS
-    return {name: tree for name, tree in guide_for(results, aspects=aspects).trees.items() if name in wanted}
+def trees(
+    *, task: str | None = None, classifier: str | None = None, results: Results = None, aspects: bool = False
+) -> dict[Task, Tree]:
+    """For each task, the tree that leads from a corpus's traits to what to use. A fixed classifier has its own."""
+    wanted, grown = [chosen("task", task, TASKS)] if task else TASKS, guide_for(results, aspects=aspects).trees
+    own = grown[chosen("classifier", classifier, grown.keys() - {FREE}) if classifier else FREE]
+    return {name: tree for name, tree in own.items() if name in wanted}
+
+
+def rules_of(
+    guide: Guide,
+    traits: Traits | None = None,
+    *,
+    technique: str | None = None,
+    classifier: str | None = None,
+    plain: bool = False,
+) -> list[Rule]:
+    """Their figures are those of the technique and the classifier that are asked for."""
+    groups = (group for group in (guide.plain_rules if plain else guide.rules) if _holds(group.conditions, traits))
+    return [rule for group in groups if (rule := group.rule(technique, classifier, plain=plain))]
+
+
+def choices_of(guide: Guide, traits: Traits | None = None, *, classifier: str | None = None) -> list[Choice]:
+    """With `classifier`, those in which it stands on either side."""
+    found = (
+        group.choice(classifier) or (group.against and group.against.classifier == classifier and _rival(group))
+        for group in guide.choices
+        if _holds(group.conditions, traits)
+    )
+    return [choice for choice in found if choice]
+
+
+def _rival(group: Group) -> Choice | None:
+    """The group's choice, if it is another classifier."""
+    choice = group.choice()
+    return choice if choice and choice.use.classifier != choice.against.classifier else None
+
+
+def _holds(conditions: Conditions, traits: Traits | None) -> bool:
+    return traits is None or traits.meet(conditions)
 
 
 def results_behind(rule: Rule | None = None, *, results: Results = None, aspects: bool = False) -> list[Result]:

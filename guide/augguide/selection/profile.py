@@ -10,11 +10,12 @@ from augguide.corpus import Example, Reading
 from augguide.errors import chosen
 from augguide.files.aspects.rows import AspectCounts, count_aspects, sentences_of
 from augguide.files.scales import natural_order
+from augguide.techniques.examples.names import coverage
 from augguide.text.duplicates import duplicate_groups
 from augguide.text.formality import INFORMAL_FROM, Informality, measure_informality
 from augguide.text.language import detect_language, language_code
 from augguide.text.near_duplicates import near_duplicate_groups
-from augguide_rules.traits import Formality, Length, Size, Task, Traits, traits_of
+from augguide_rules.traits import MEASURES, Formality, Length, Size, Task, Traits, traits_of
 
 LEAST_ROWS_TO_LEARN = 5
 
@@ -45,13 +46,17 @@ class Profile(BaseModel):
     """Texts that occur with more than one label."""
     small_classes: list[str]
     """Classes with too few rows to learn."""
+    covered: float = 0
+    """The share of the classes that the shipped examples know by name."""
+    feelings: float = 0
+    """The share that are polarities, emotions or offence."""
     aspects: AspectCounts | None = None
     """Where each row is an aspect. Words, formality and duplicates are then those of the sentences."""
     reading: Reading | None = None
 
     @property
     def traits(self) -> Traits:
-        measured = self.model_dump(include={"rows", "mean_words", "formality", "imbalance"})
+        measured = self.model_dump(include=MEASURES)
         return traits_of(classes=len(self.classes), **measured)
 
     def largest(self, count: int) -> dict[str, int]:
@@ -84,17 +89,21 @@ def profile_rows(
     imbalance = round(max(classes.values()) / min(classes.values()), 2)
     informality = measure_informality(texts, language)
     measured = "informal" if informality.score >= INFORMAL_FROM else "formal"
+    covered, feelings = coverage(dict.fromkeys(classes))
     traits = traits_of(
         rows=len(examples),
         classes=len(classes),
         mean_words=mean_words,
         formality=chosen("formality", formality or measured, get_args(Formality)),
         imbalance=imbalance,
+        covered=covered,
+        feelings=feelings,
+        language=language,
     )
     duplicates = duplicate_groups(texts)
     different = max(duplicates) + 1
     return Profile(
-        **traits.model_dump(exclude={"imbalance", "support"}),
+        **traits.model_dump(include={"task", "size", "length", "formality"}),
         rows=len(examples),
         multi_label=examples[0].multi_label,
         labels_a_text=round(sum(classes.values()) / len(examples), 2),
@@ -106,6 +115,8 @@ def profile_rows(
         formality_given=formality is not None,
         informality=informality,
         imbalance=imbalance,
+        covered=covered,
+        feelings=feelings,
         duplicates=len(texts) - different,
         near_duplicates=different - len(set(near_duplicate_groups(texts, duplicates) if groups is None else groups)),
         conflicts=_conflicts(duplicates, labels),

@@ -49,7 +49,9 @@ class Augmented:
 
 def _best_that_adds_rows(ranking: list[Ranked], found: Profile, *, has_pool: bool) -> str:
     """A pool that was given is meant to be used."""
-    names = [entry.pipeline.technique for entry in ranking if entry.evidence.needs_pool == has_pool]
+    usable = (entry for entry in ranking if entry.evidence.needs_pool == has_pool and (entry.finding or has_pool))
+    for_first = sorted(usable, key=lambda entry: entry.pipeline.classifier != ranking[0].pipeline.classifier)
+    names = [entry.pipeline.technique for entry in for_first]
     return next(
         name for name in names if name != "none" and (found.imbalance > 1 or not technique_class(name).balances)
     )
@@ -62,7 +64,7 @@ def _expectation(name: str, ranking: list[Ranked]) -> str:
     if not found or name == "none":
         return say("The benchmark has no figure for {name}. `augguide run` measures it on your data.", name=name)
     gains = [
-        say("{points:+.1f} for {classifier}", points=finding.net_gain, classifier=title_of(entry.pipeline.classifier))
+        say("{points:+.1f} for {classifier}", points=finding.points, classifier=title_of(entry.pipeline.classifier))
         for entry, finding in found
     ]
     template = (

@@ -217,7 +217,7 @@ class RecommendOptions(PoolOptions, ProfileOptions, EvidenceOptions):
     classifier: Annotated[str | None, _CLASSIFIER] = Field(default=None, description="Advise for this classifier only.")
 
 
-class RulesOptions(EvidenceOptions):
+class RuleFilters(EvidenceOptions):
     command = "rules"
 
     task: Annotated[str | None, Flag("SA|EA", choices=lambda: TASKS)] = Field(
@@ -227,12 +227,18 @@ class RulesOptions(EvidenceOptions):
         default=None, description="very-good, good, slight or poor."
     )
     technique: Annotated[str | None, _TECHNIQUE] = Field(default=None, description="Only rules on this technique.")
-    classifier: Annotated[str | None, _CLASSIFIER] = Field(default=None, description="Only rules on this classifier.")
+    classifier: Annotated[str | None, _CLASSIFIER] = Field(
+        default=None, description="Only rules or trees for this classifier."
+    )
     baseline: Annotated[str, Flag("control|plain", choices=lambda: ("control", "plain"))] = Field(
         default="control",
         description="Compare with the best choice without new text (control), or with adding nothing (plain).",
     )
     aspects: bool = Field(default=False, description="The evidence on sentences with aspects.")
+
+
+class RulesOptions(RuleFilters, ProfileOptions):
+    """With those that say how to read a corpus."""
 
 
 class AugmentOptions(AddedRowOptions, GroupOptions, SeedOptions, ReaderOptions, DeviceOptions, WriterOptions):

@@ -10,21 +10,20 @@ from augguide.errors import AugguideError
 from augguide.files import Source
 from augguide.locale import say
 from augguide.reports import advice as wording
-from augguide.selection.advice import Advice, Recommendation
-from augguide.selection.encoders import encoder_advice
-from augguide.selection.evidence import guide_for
+from augguide.selection.advice import Advice, Help, Recommendation
+from augguide.selection.evidence import choices_of, guide_for, rules_of
 from augguide.selection.multi_label import check_multi_label
 from augguide.selection.profile import Profile
-from augguide.selection.ranking import applicable, suited
+from augguide.selection.ranking import applicable, suited, with_examples
 from augguide.techniques import make_technique
 from augguide.techniques.unlabelled.pool import read_pool
 from augguide.text.words import LANGUAGE_NAMES
 from augguide.workflows.option_model import takes
 from augguide.workflows.options import ProfileOptions, RecommendOptions, RunOptions
 from augguide.workflows.profile import profile
-from augguide_rules.encoders import CLASSIFIER
-from augguide_rules.guide import Rule
-from augguide_rules.ranking import Ranked
+from augguide_rules.guide import FREE, Guide, finding_for
+from augguide_rules.pipeline import FROM_COLLECTION, level_of, unaugmented
+from augguide_rules.ranking import Ranked, forecast
 
 
 def _run_command(corpus: Corpus, options: RecommendOptions, **fixed: Any) -> str:
@@ -33,49 +32,62 @@ def _run_command(corpus: Corpus, options: RecommendOptions, **fixed: Any) -> str
     return RunOptions(**given).command_line(file, "-o", Path(f"{file.name.split('.')[0]}-run"))
 
 
-def _lacks_examples(found: Profile) -> bool:
-    return not (found.aspects or make_technique("examples").is_as_measured(found.language, found.classes))
+def _gains(entry: Ranked, ranking: Sequence[Ranked]) -> tuple[float, float]:
+    """Its gain and its net gain."""
+    if entry.finding and not entry.pipeline.is_control:
+        return entry.finding.gain, entry.finding.net_gain
+    own = {one.pipeline: one for one in ranking if one.pipeline.classifier == entry.pipeline.classifier}
+    best = max(one.advantage for one in own.values() if one.pipeline.is_control and one.is_backed)
+    plain = own.get(unaugmented(entry.pipeline.classifier), entry)
+    return round(entry.advantage - plain.advantage, 2), round(entry.advantage - best, 2)
 
 
-def _recommendation(
-    entry: Ranked, found: Profile, corpus: Corpus, options: RecommendOptions, pool_rows: int
-) -> Recommendation:
-    advice = encoder_advice(found) if entry.pipeline.classifier == CLASSIFIER else None
-    settings = advice.settings if advice else {}
-    pipeline, evidence = entry.pipeline, entry.evidence
-    pool = "UNLABELLED_FILE" if options.unlabelled is None else options.unlabelled
-    fixed = pipeline.model_dump() | {"settings": {pipeline.classifier: settings}}
-    return Recommendation(
-        **pipeline.model_dump(),
-        gain=entry.finding.gain if entry.finding else 0,
-        net_gain=entry.finding.net_gain if entry.finding else 0,
-        advantage=round(entry.advantage, 2),
-        interval=(round(entry.advantage - evidence.margin, 2), round(entry.advantage + evidence.margin, 2)),
-        level=entry.rule.level if entry.rule else "Poor",
-        backed=entry.is_backed,
-        rules=[entry.rule] if entry.rule else [],
-        families=evidence.families,
-        seconds=round(evidence.cost.seconds(found.rows, found.mean_words, pool_rows), 1),
-        classifier_settings=settings,
-        command=_run_command(corpus, options, **fixed, unlabelled=pool if evidence.needs_pool else None),
-    )
+def _recommendations(
+    ranking: Sequence[Ranked], guide: Guide, found: Profile, corpus: Corpus, options: RecommendOptions, pool_rows: int
+) -> list[Recommendation]:
+    """New text that has too little evidence on such corpora has no figures to give."""
+    pool, traits = "UNLABELLED_FILE" if options.unlabelled is None else options.unlabelled, found.traits
+    groups = [group for group in guide.rules if traits.meet(group.conditions)]
+
+    def recommendation(entry: Ranked) -> Recommendation:
+        pipeline, evidence, (gain, net_gain) = entry.pipeline, entry.evidence, _gains(entry, ranking)
+        fixed = pipeline.model_dump() | {"settings": {pipeline.classifier: entry.settings}}
+        own = (group.rule(pipeline.technique, pipeline.classifier) for group in groups)
+        return Recommendation(
+            **pipeline.model_dump(),
+            gain=gain,
+            net_gain=net_gain,
+            advantage=round(entry.advantage, 2),
+            interval=(round(entry.advantage - entry.margin, 2), round(entry.advantage + entry.margin, 2)),
+            level=None if pipeline.is_control else level_of(min(gain, net_gain)),
+            backed=entry.is_backed,
+            rules=[rule for rule in own if rule],
+            families=evidence.families,
+            seconds=round(evidence.cost.seconds(found.rows, found.mean_words, pool_rows), 1),
+            classifier_settings=entry.settings,
+            command=_run_command(corpus, options, **fixed, unlabelled=pool if evidence.needs_pool else None),
+        )
+
+    return [recommendation(entry) for entry in ranking if entry.finding or entry.pipeline.is_control]
 
 
-def _to_avoid(recommendations: Sequence[Recommendation]) -> list[Rule]:
-    """The rules that speak against something with the first choice's classifier, worst first."""
-    rules = {
-        rule.text: rule
-        for item in recommendations
-        for rule in item.rules
-        if item.classifier == recommendations[0].classifier and rule.level == "Poor" and not item.backed
-    }
-    return sorted(rules.values(), key=lambda rule: getattr(rule, rule.graded_by))
+def _most_helpful(guide: Guide, found: Profile, classifier: str) -> list[Help]:
+    entries = [one for one in forecast(guide, with_examples(found.traits)) if one.pipeline.classifier == classifier]
+    written = [one.finding for one in entries if one.pipeline.technique in FROM_COLLECTION]
+    pooled = [one.finding for one in entries if one.evidence.needs_pool and not found.multi_label]
+    doubled = [finding_for(one.evidence.doubling, found.traits) for one in entries]
+    helps = [
+        Help.model_validate({"what": what, "gain": max(gains)})
+        for what, findings in (("examples", written), ("unlabelled texts", pooled), ("twice the labels", doubled))
+        if (gains := [finding.points for finding in findings if finding])
+    ]
+    return sorted(helps, key=lambda one: -one.gain)
 
 
-def _pool_uses(ranking: Sequence[Ranked]) -> list[Ranked]:
+def _pool_uses(uses: Sequence[Recommendation]) -> list[Recommendation]:
     """For each classifier, its best use of a pool."""
-    best = {entry.pipeline.classifier: entry for entry in reversed(ranking) if entry.evidence.needs_pool}
-    return [entry for entry in ranking if entry in best.values()]
+    best = {item.classifier: item for item in reversed(uses)}
+    return [item for item in uses if best[item.classifier] is item]
 
 
 @takes(RecommendOptions)
@@ -85,9 +97,9 @@ def recommend(source: Source | Corpus, options: RecommendOptions) -> Advice:
     found = profile(corpus, **options.given("language", "formality"))
     pool_rows = len(read_pool(options.unlabelled, like=corpus))
     has_pool = pool_rows > 0
-    if found.multi_label:
-        check_multi_label(make_classifier(classifier or CLASSIFIER), has_pool=has_pool)
     guide = guide_for(options.results, aspects=bool(found.aspects))
+    if found.multi_label:
+        check_multi_label(make_classifier(classifier or guide.usual.classifier), has_pool=has_pool)
     if not (ranking := applicable(guide, found, classifier=classifier, has_pool=has_pool)):
         measured = sorted({evidence.pipeline.classifier for evidence in guide.evidence})
         raise AugguideError(
@@ -99,33 +111,35 @@ def recommend(source: Source | Corpus, options: RecommendOptions) -> Advice:
             )
         )
     with_pool = [] if has_pool else applicable(guide, found, classifier=classifier, has_pool=True)
-    recommendations, pool_uses = (
-        [_recommendation(entry, found, corpus, options, pool_rows) for entry in entries]
-        for entries in (ranking, _pool_uses(with_pool))
-    )
-    caveats = wording.on_evidence(found, guide.scope, recommendations[0])
+    with_pool = [entry for entry in with_pool if entry.evidence.needs_pool]
+    recommendations = _recommendations(ranking, guide, found, corpus, options, pool_rows)
+    pool_uses = _pool_uses(_recommendations(with_pool, guide, found, corpus, options, pool_rows))
+    first = recommendations[0]
+    caveats = wording.on_evidence(found, guide.scope, first)
     if not ranking[0].is_measured:
         caveats.append(wording.on_extrapolating(ranking[0].pipeline))
     if classifier in guide.scope.engines:
-        caveats.append(wording.on_models(recommendations[0].classifier, guide.scope))
+        caveats.append(wording.on_models(first.classifier, guide.scope))
     best = suited(guide, found, classifier=classifier, has_pool=has_pool)[0]
     if command := make_technique(best.pipeline.technique).to_install(found.language):
         caveats.append(wording.on_installing(best.pipeline, best.advantage - ranking[0].advantage, command))
     language, on_rows = wording.on_language(found, guide.scope.languages), wording.on_rows(found)
-    lacks_examples = found.language in LANGUAGE_NAMES and _lacks_examples(found)
-    summary = language + wording.summary(found, recommendations, lacks_examples=lacks_examples)
-    details = wording.details(recommendations, pool_uses)
-    if recommendations[0].classifier_settings and (on_encoder := encoder_advice(found)):
-        details.append(wording.on_encoder(on_encoder))
+    lacks_examples = found.language in LANGUAGE_NAMES and found.traits.coverage == "own" and not found.aspects
+    helps = _most_helpful(guide, found, first.classifier)
+    summary = language + wording.summary(found, recommendations, helps, lacks_examples=lacks_examples)
+    rules = rules_of(guide, found.traits, classifier=first.classifier)
     return Advice(
         profile=found,
-        augment=not recommendations[0].pipeline.is_control,
+        augment=not first.pipeline.is_control,
         summary=wording.with_room_for(summary, on_rows + caveats),
         next_step=_run_command(corpus, options, **options.given("classifier", "unlabelled", "results")),
-        details=details,
+        details=wording.details(recommendations, pool_uses),
         recommendations=recommendations,
-        path=guide.trees[found.task].follow(found.traits, classifier, has_pool)[0],
-        avoid=_to_avoid(recommendations),
+        most_helpful=helps,
+        path=guide.trees[classifier or FREE][found.task].follow(found.traits, has_pool)[0],
+        rules=rules,
+        choices=choices_of(guide, found.traits, classifier=first.classifier),
+        avoid=sorted((rule for rule in rules if rule.harmful), key=lambda rule: rule.points),
         with_unlabelled=pool_uses,
         caveats=language + caveats + on_rows,
     )

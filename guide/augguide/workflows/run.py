@@ -34,7 +34,7 @@ from augguide.selection.findings import class_scores, confusion_counts, review_t
 from augguide.selection.goals import goal_of, operating_point, ordinal_scores
 from augguide.selection.multi_label import check_multi_label
 from augguide.selection.profile import Profile, profile_rows
-from augguide.selection.ranking import applicable
+from augguide.selection.ranking import applicable, other_settings
 from augguide.selection.result import RunResult, verdict_of
 from augguide.selection.scheduler import Scheduler, deal_folds, is_quick
 from augguide.selection.standings import is_tuned, standings
@@ -92,7 +92,7 @@ def checked_request(source: Source | Corpus, options: RunOptions) -> Request:
     constraints = Constraints(
         technique, options.classifier, options.class_weights, options.encoder, settings, options.budget
     )
-    candidates = Candidates(ranking, constraints, profile)
+    candidates = Candidates(ranking, constraints, profile, other_settings(guide, profile))
     if profile.multi_label:
         check_multi_label(dataset.classifier(candidates.preferences()[0]), has_pool=bool(pool), metric=options.metric)
     return Request(corpus, test, profile, dataset, candidates, guide.scope.languages)

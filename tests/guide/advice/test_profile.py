@@ -13,7 +13,7 @@ def test_counts():
     found = augguide.profile(pd.DataFrame([*rows, *[("otra cosa", "Sí")] * 4], columns=["texto", "etiqueta"]))
     assert (found.rows, found.classes, found.imbalance) == (8, {"Sí": 6, "no": 2}, 3)
     assert (found.duplicates, found.conflicts, found.small_classes) == (5, 1, ["no"])
-    assert (found.task, found.size, found.length, found.mean_words) == ("SA", "S", "short", 2.5)
+    assert (found.task, found.size, found.length, found.mean_words) == ("SA", "XS", "short", 2.5)
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,13 @@ def _named(name: str) -> Named:
     return Named(list(dict.fromkeys(found)), False)
 
 
+def coverage(labels: Mapping[str, str | None]) -> tuple[float, float]:
+    """The share of the labels that the collection knows, and the share that are polarities, emotions or offence."""
+    feelings = {name for scheme in schemes() if scheme.feelings for name in scheme.classes}
+    known = [named.classes[0] for named in named_classes(labels).values() if named.classes]
+    return round(len(known) / len(labels), 2), round(sum(name in feelings for name in known) / len(labels), 2)
+
+
 def named_classes(labels: Mapping[str, str | None]) -> dict[str, Named]:
     """`labels` has each one's description, which counts for more than its name."""
     found = {}
