@@ -1,6 +1,9 @@
 """The guide paper's eleven claims, each as a paired difference in the shipped results table.
 
 As in the paper, no class is weighted, and a gain is over the same classifier with nothing added.
+
+The shipped table has the transformer on samples only. Its runs on whole corpora take hours, and are read from a results
+table beside this study's rows, if there is one.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -180,6 +183,8 @@ def lines(results: Sequence[Result]) -> Iterator[dict[str, Any]]:
 
 
 def measure(corpora: Path, rows: Path) -> pd.DataFrame:
-    found = pd.DataFrame(lines(read_results(SHIPPED)))
+    shipped = [row for row in read_results(SHIPPED) if row.classifier != "transformer"]
+    whole = rows.with_name(f"{rows.stem}-transformer.csv")
+    found = pd.DataFrame(lines(shipped + (read_results(whole) if whole.exists() else [])))
     record_all(rows, found)
     return found.fillna("")

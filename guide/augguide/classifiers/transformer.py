@@ -26,7 +26,7 @@ _RATE_TIMES_WIDTH = 3e-5 * 768
 
 
 class Transformer(Classifier):
-    """Any encoder of BERT's kind, fine-tuned on nine tenths of the rows and calibrated on the rest."""
+    """Any encoder of BERT's kind, fine-tuned. To calibrate itself, it keeps a tenth of the rows out of training."""
 
     name = "transformer"
     version = 2
@@ -49,9 +49,11 @@ class Transformer(Classifier):
         return False
 
     def learn(self, rows: Rows) -> tuple[FineTuned, float]:
+        if not self.calibrate:
+            return self.train(rows), self.usual_temperature
         training, held = self.hold_out(rows)
         model = self.train(rows.take(training))
-        if not (self.calibrate and len(held)):
+        if not len(held):
             return model, self.usual_temperature
         check = rows.take(held)
         return model, fit_temperature(model.scores(check.texts), check.targets, self.usual_temperature)
