@@ -86,6 +86,8 @@ class JobRequest(BaseModel, extra="allow"):
 
     kind: Kind = "run"
     locale: Locale = "en"
+    export: bool = False
+    """Whether a run's model is exported too."""
 
     @property
     def given(self) -> dict[str, Any]:

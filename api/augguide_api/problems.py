@@ -5,12 +5,12 @@ import re
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PlainSerializer, ValidationError
 
 from augguide import AugguideError
-from augguide.locale import say, translatable
+from augguide.locale import current, say, translatable, translated
 from augguide.workflows.option_model import OptionError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -24,7 +24,8 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 class Problem(BaseModel):
     status: int = Field(description="The HTTP status.")
-    message: str = Field(description="The cause and the remedy.")
+    # A message that is kept in English is answered in the language of the request.
+    message: Annotated[str, PlainSerializer(translated)] = Field(description="The cause and the remedy.")
     field: str | None = Field(default=None, description="The request's field that is at fault.")
     row: int | None = Field(default=None, description="The line or row that is at fault, from 1.")
 
@@ -90,6 +91,8 @@ def blaming(field: str | None, *options: str) -> Iterator[None]:
 def invalid(error: ValidationError) -> RefusalError:
     first = error.errors()[0]
     field = str(first["loc"][0]) if first["loc"] else None
+    if current.get() != "en":  # pydantic's own words are English
+        return RefusalError(422, say("{name} is missing, or its value is not valid.", name=field or "JSON"), field)
     return RefusalError(422, f"{field}: {first['msg'].removeprefix(_PYDANTIC_PREFIX).rstrip('.')}.", field)
 
 

@@ -4,7 +4,7 @@ from augguide.files.aspects.rows import AspectCounts
 from augguide.locale import capitalised, listed, named, say, translated
 from augguide.locale.names import key_to, title_of
 from augguide.reports.advice import key_to_leaders
-from augguide.reports.rules import condition, span
+from augguide.reports.rules import condition, key_to_rules, span
 from augguide.selection.advice import Advice
 from augguide.selection.profile import LEAST_ROWS_TO_LEARN, Profile
 from augguide.text.formality import INFORMAL_FROM
@@ -93,7 +93,6 @@ def _detail_lines(advice: Advice) -> list[str]:
     lines = [
         say("The leading choices, in points"),
         *columns([heads, *cells]),
-        *bulleted(say("Key"), key_to_leaders() + key_to(item.pipeline for item in leaders)),
         *(line for sentence in advice.details for line in ("", wrapped(sentence))),
         "",
         say("To train exactly the first choice:"),
@@ -103,5 +102,7 @@ def _detail_lines(advice: Advice) -> list[str]:
         (say("The rule behind it"), first.rules),
         (say("Avoid with {classifier}", classifier=title_of(first.classifier)), advice.avoid),
     ):
-        lines += ["", title, *(line for rule in cited for line in rule_lines(rule))] if cited else []
-    return lines + choice_lines(advice.choices)
+        lines += ["", title, *(line for rule in cited for line in rule_lines(rule, notation=False))] if cited else []
+    key = key_to_leaders() + key_to_rules([*first.rules, *advice.avoid], advice.choices)
+    key += key_to([*(item.pipeline for item in leaders), *(choice.use for choice in advice.choices)])
+    return lines + choice_lines(advice.choices) + bulleted(say("Key"), dict.fromkeys(key))

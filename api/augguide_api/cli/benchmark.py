@@ -4,22 +4,31 @@ import pkgutil
 from collections import Counter
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from augguide.errors import chosen
 from augguide.locale import say
+from augguide.locale.names import menu_entry
 from augguide.progress import track
 from augguide_api.cli import options
-from augguide_api.cli.command import Command
-from augguide_api.cli.terminal import columns, show, show_json
+from augguide_api.cli.command import Command, Group
+from augguide_api.cli.terminal import bulleted, columns, show, show_json, wrapped
 
-app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Measure pipelines on many corpora, and derive rules.")
+if TYPE_CHECKING:
+    from augguide_rules.validation import Validation
+
+app = Typer(cls=Group, no_args_is_help=True, rich_markup_mode=None)
 Corpora = Annotated[
     Path, Option(help="A folder of corpora with a manifest.json.", envvar="AUGGUIDE_CORPORA", metavar="DIR")
 ]
 Table = Annotated[Path, Option("--results", "-o", help="The results table.", metavar="FILE")]
+
+
+@app.callback()
+def _about(locale: options.LocaleFlag = None) -> None:
+    """Measure techniques and classifiers on many corpora, and derive rules."""
 
 
 @app.command(cls=Command)
@@ -65,6 +74,48 @@ def run(
     )
 
 
+def _strategy_title(name: str) -> str:
+    """The result names it in English."""
+    classifier = name.rpartition(" ")[2]
+    titles = {
+        "first recommendation": say("first recommendation"),
+        "best of the first three": say("best of the first three"),
+        "single best pipeline": say("one choice for all data"),
+        "the paper's rules": say("the paper's rules"),
+        f"always eda, with {classifier}": say("always eda, with {classifier}", classifier=classifier),
+        f"plain {classifier}": say("{classifier} with nothing added", classifier=classifier),
+    }
+    return titles.get(name, name)
+
+
+def _validation_lines(found: "Validation") -> list[str]:
+    from augguide_rules.guide import FREE, POOL_ANSWERS
+
+    classifier = say("Any classifier") if found.classifier == FREE else menu_entry(found.classifier)
+    if found.unlabelled == POOL_ANSWERS[True]:
+        template = "{classifier}, with unlabelled texts: {datasets} datasets"
+    else:
+        template = "{classifier}, without unlabelled texts: {datasets} datasets"
+    lost = [(_strategy_title(name), f"{regret.points:.2f}", regret.cases) for name, regret in found.regret.items()]
+    figures, earned = dict(found), found.earned_by_departing
+    remarks = [
+        say("The advice differed from the one choice for all data in {departures} cases.", **figures),
+        *([] if earned is None else [say("There it earned {points:+.2f} points.", points=earned)]),
+        say("It was to augment in {advice_to_augment} cases, and lost over a point in {losing_advice}.", **figures),
+        say(
+            "Its 90% interval held in {intervals_held} of {cases} cases ({share:.0%}).",
+            share=found.intervals_held / found.cases,
+            **figures,
+        ),
+    ]
+    return [
+        say(template, classifier=classifier, datasets=found.families),
+        *columns([(say("choice"), say("regret"), say("cases")), *lost]),
+        wrapped(" ".join(remarks), "  "),
+        "",
+    ]
+
+
 @app.command(cls=Command)
 def report(
     results: Annotated[
@@ -73,29 +124,18 @@ def report(
     as_json: options.Json = False,
     locale: options.LocaleFlag = None,
 ) -> None:
-    """Judge the advice on each family of corpora, with that family left out of the evidence."""
+    """Judge the advice on each dataset, with that dataset left out of the evidence."""
     from augguide_rules.table import SHIPPED, read_results
     from augguide_rules.validation import validate
 
-    found = validate(read_results(results or SHIPPED), lambda families: track(families, say("Leaving families out")))
+    found = validate(read_results(results or SHIPPED), lambda families: track(families, say("Leaving datasets out")))
     if as_json:
         return show_json(found)
-    for setting in found:
-        show(
-            say(
-                "Classifier {classifier}, unlabelled text {unlabelled}: {families} families",
-                classifier=setting.classifier,
-                unlabelled=setting.unlabelled,
-                families=setting.families,
-            )
-        )
-        regrets = [(name, f"{regret.points:.2f}", regret.cases) for name, regret in setting.regret.items()]
-        show(
-            *columns([(say("choice"), say("regret"), say("cases")), *regrets]),
-            *(f"  {line}" for line in setting.remarks()),
-            "",
-        )
-    return None
+    key = [
+        say("The regret is the points lost to the choice that turned out best. A case is one corpus at one size."),
+        say("Corpora that share texts count as one dataset, and are left out together."),
+    ]
+    return show(*(line for setting in found for line in _validation_lines(setting)), *bulleted(say("Key"), key)[1:])
 
 
 @app.command(cls=Command)

@@ -155,7 +155,7 @@ def label(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Label a large pool of texts, with confidences."""
+    """Label a large file of texts, with confidences."""
     from augguide_api.cli.label import labelling_lines
 
     done = augguide.label(file, unlabelled, output, **options.given())

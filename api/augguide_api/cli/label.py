@@ -2,27 +2,17 @@
 
 from pathlib import Path
 
-from augguide.locale import listed, say, translated
+from augguide.locale import listed, say
 from augguide.workflows.label import Labelling
 from augguide_api.cli.terminal import columns, wrapped
 
 
-def _reason(why: str) -> str:
-    """The result keeps it in English."""
-    threshold = why.removeprefix("confidence under ")
-    return translated(why) if threshold == why else say("confidence under {threshold}", threshold=threshold)
-
-
 def labelling_lines(done: Labelling, output: Path) -> list[str]:
-    counts = [
-        *done.labelled.items(),
-        *((say("left empty: {why}", why=_reason(why)), rows) for why, rows in done.unlabelled.items()),
-    ]
     models = say(", {models} models in time order", models=done.models) if done.models > 1 else ""
     emoticons = listed([f"{rows:,} {name}" for name, rows in done.from_emoticons.items()])
     return [
         say("Wrote {rows:,} rows to {output}.", rows=done.rows, output=output),
-        *columns((name, f"{rows:,}", f"{rows / done.rows:.0%}") for name, rows in counts),
+        *columns((name, f"{rows:,}", f"{rows / done.rows:.0%}") for name, rows in done.counts()),
         "",
         wrapped(
             say(

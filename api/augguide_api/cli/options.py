@@ -20,7 +20,7 @@ Aspects = Annotated[bool, Option("--aspects", help="The evidence on sentences wi
 LocaleFlag = Annotated[
     str | None, Option("--locale", help="The language of messages and reports: en, es or pt.", metavar="CODE")
 ]
-"""`Command` reads it before the command runs."""
+"""`main` reads it before the command is parsed."""
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 OutputFile = Annotated[
     Path, Option("--output", "-o", help="The file to write; its extension sets the format.", metavar="OUT")

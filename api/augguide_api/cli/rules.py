@@ -12,6 +12,7 @@ from augguide.reports.rules import (
     branches_of,
     choice_evidence,
     choice_sentence,
+    key_to_notation,
     key_to_rules,
     key_to_trees,
     on_gaps,
@@ -30,8 +31,8 @@ from augguide_rules.table import Result
 from augguide_rules.traits import Task
 
 
-def rule_lines(rule: Rule) -> list[str]:
-    rest = (wrapped(line, "      ") for line in (rule_evidence(rule), rule.text))
+def rule_lines(rule: Rule, *, notation: bool = True) -> list[str]:
+    rest = (wrapped(line, "      ") for line in (rule_evidence(rule), *[rule.text] * notation))
     return [wrapped(rule_sentence(rule), "  ", f"{rule.number}. "), *rest]
 
 
@@ -57,7 +58,8 @@ def _table_lines(found: Matches, *, plain: bool) -> Iterator[str]:
     names = [name for rule in found.rules for name in (*rule.classifiers, *rule.techniques)]
     names += [name for choice in found.choices for name in choice.classifiers]
     parts = key_to(pipeline for choice in found.choices for pipeline in (choice.use, choice.against))
-    key = key_to_rules(found.rules, found.choices, plain=plain) + explained(names) + parts
+    key = key_to_rules(found.rules, found.choices, plain=plain) + [key_to_notation()] * bool(found.rules)
+    key += explained(names) + parts
     yield from bulleted(say("Key"), dict.fromkeys(key))
 
 
@@ -107,4 +109,8 @@ def show_rules(file: Path | None, options: RulesOptions, rows: int | None, *, ch
             say("No rule {rows} matches. Leave out --rows to see the rules with their numbers.", rows=rows)
         )
     runs = results_behind(rule, results=options.results, aspects=found.aspects)
-    return show_json(runs) if as_json else show(*rule_lines(rule), "", *_result_lines(runs))
+    if as_json:
+        return show_json(runs)
+    key = [*key_to_rules([rule], plain=options.baseline == "plain"), key_to_notation()]
+    key += explained(rule.classifiers + rule.techniques)
+    return show(*rule_lines(rule), "", *_result_lines(runs), *bulleted(say("Key"), key))

@@ -18,7 +18,7 @@ from augguide.workflows.option_model import Flag, Options
 from augguide.workflows.options import ProfileOptions, RecommendOptions, RuleFilters, RulesOptions
 from augguide.workflows.rules import matching
 from augguide_api.http import schemas
-from augguide_api.http.bodies import received, values_of
+from augguide_api.http.bodies import query_values, received
 from augguide_api.http.context import API, answer
 from augguide_api.http.results import ResultFilter, as_csv
 from augguide_api.options import corpus_of, requested, tables_of
@@ -89,13 +89,13 @@ def recommend() -> Response:
 @routes.get("/rules", openapi_extensions=schemas.query(RuleFilters), responses={200: Rules})
 def rules() -> Response:
     """List the rules that the benchmark gave"""
-    return answer(Rules(augguide.rules(**requested(RuleFilters, values_of(request.args)).given())))
+    return answer(Rules(augguide.rules(**requested(RuleFilters, query_values()).given())))
 
 
 @routes.get("/choices", openapi_extensions=schemas.query(RuleFilters), responses={200: Choices})
 def choices() -> Response:
     """List what each classifier, encoder and weighting is worth"""
-    return answer(Choices(matching(RulesOptions(**requested(RuleFilters, values_of(request.args)).given())).choices))
+    return answer(Choices(matching(RulesOptions(**requested(RuleFilters, query_values()).given())).choices))
 
 
 @routes.get("/trees/<task>", openapi_extensions=schemas.query(TreeFilter), responses={200: Tree})
@@ -103,7 +103,7 @@ def tree(path: TaskPath) -> Response:
     """Get a task's decision tree
     With `Accept: image/svg+xml`, it comes as a picture.
     """
-    wanted = requested(TreeFilter, values_of(request.args))
+    wanted = requested(TreeFilter, query_values())
     with blaming("task"):
         ((task, found),) = trees(task=path.task, classifier=wanted.classifier).items()
     if _wants("image/svg+xml"):
@@ -120,5 +120,5 @@ def results() -> Response:
     """List the benchmark's results
     With `Accept: text/csv`, they come as a results table.
     """
-    rows = requested(ResultFilter, values_of(request.args)).rows()
+    rows = requested(ResultFilter, query_values()).rows()
     return as_csv(rows) if _wants("text/csv") else answer(Results(rows))

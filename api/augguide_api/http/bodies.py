@@ -74,6 +74,11 @@ def values_of(fields: "MultiDict[str, str]") -> dict[str, Any]:
     return {name: values if len(values) > 1 else values[0] for name, values in fields.lists()}
 
 
+def query_values() -> dict[str, Any]:
+    """`lang` is no option: it has been read already."""
+    return {name: value for name, value in values_of(request.args).items() if name != "lang"}
+
+
 def received(*extra_tables: str) -> tuple[dict[str, Any], dict[str, Upload]]:
     """The values, and the tables by field. `file` is always among them."""
     tables = ("file", *extra_tables)
@@ -81,4 +86,4 @@ def received(*extra_tables: str) -> tuple[dict[str, Any], dict[str, Upload]]:
     if "file" not in files:
         message = say("No table was sent. Attach one as the multipart field file, or send JSON with rows.")
         raise RefusalError(422, message, "file")
-    return filled(values_of(request.args) | values), files
+    return filled(query_values() | values), files

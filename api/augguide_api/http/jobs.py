@@ -28,6 +28,7 @@ _JOB = schemas.body(
     *KINDS.values(),
     more={
         "kind": {"type": "string", "enum": list(KINDS), "description": "run if left out."},
+        "export": {"type": "boolean", "description": "For run: also give export.zip, which predicts without augguide."},
         "settings": {"type": "object", "description": 'By technique or classifier, as in {"eda": {"copies": 4}}.'},
     },
     examples={

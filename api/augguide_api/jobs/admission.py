@@ -7,7 +7,9 @@ from augguide import classifiers, read, techniques
 from augguide.corpus import Corpus
 from augguide.errors import chosen
 from augguide.files import Upload
+from augguide.files.aspects.corpus import AspectCorpus
 from augguide.locale import say
+from augguide.models.card import check_exportable
 from augguide.selection.grid import duration
 from augguide.selection.multi_label import check_multi_label
 from augguide.techniques.examples.written import read_written
@@ -59,8 +61,9 @@ def _request(values: Mapping[str, Any], files: Mapping[str, Upload], limits: Set
     request = validated(JobRequest, filled(values))
     model, given = KINDS[request.kind], dict(request.model_extra or {})
     own = ["file", "unlabelled", *fields_of(model), *tables_of(model)]
-    for field in [*given, *files]:
-        if field not in own and field in [*fields_of(*KINDS.values()), *tables_of(*KINDS.values())]:
+    own += ["export"] * (request.kind == "run")
+    for field in [*given, *files, *["export"] * request.export]:
+        if field not in own and field in ["export", *fields_of(*KINDS.values()), *tables_of(*KINDS.values())]:
             raise RefusalError(
                 422,
                 say("{field} has no effect on a job of the kind {kind}. Leave it out.", field=field, kind=request.kind),
@@ -83,7 +86,7 @@ def _request(values: Mapping[str, Any], files: Mapping[str, Upload], limits: Set
         raise RefusalError(
             422, say("Settings for {others} have no effect. Give it as the technique.", others=others[0]), "settings"
         )
-    return JobRequest(kind=request.kind, locale=request.locale, settings=settings, **given)
+    return JobRequest(kind=request.kind, locale=request.locale, export=request.export, settings=settings, **given)
 
 
 def _check_technique(
@@ -132,6 +135,9 @@ def admitted(values: Mapping[str, Any], files: Mapping[str, Upload], limits: Set
     if corpus.reading.multi_label and not isinstance(options, RunOptions):
         with blaming("unlabelled"):
             check_multi_label(has_pool="unlabelled" in files)
+    if request.export:
+        with blaming("export"):
+            check_exportable(aspects=isinstance(corpus, AspectCorpus), multi_label=corpus.reading.multi_label)
     if not isinstance(options, CompareOptions) and options.technique:
         _check_technique(options.technique, options, corpus, has_pool="unlabelled" in files)
     for field, reader in (("test", read), ("examples", read_written)):

@@ -1,11 +1,11 @@
 """What is stored of a job, and what a client sees of it."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PlainSerializer
 
-from augguide.locale import translatable
+from augguide.locale import Locale, translatable, translated
 from augguide.reports.augmentation import Summary
 from augguide.selection.comparison import CompareResult
 from augguide.selection.result import RunResult
@@ -28,9 +28,15 @@ class Record(BaseModel):
     fingerprint: str | None = None
     """Of all that the pages' form sent, so that a form that is sent twice makes one job."""
 
+    @property
+    def asked(self) -> dict[str, Any]:
+        """The options, with the names of the files other than the corpus."""
+        files = {field: name for field, name in self.names.items() if field != "file"}
+        return self.options.given | ({"export": True} if self.options.export else {}) | files
+
 
 class Progress(BaseModel):
-    step: str = translatable("Starting")
+    step: Annotated[str, PlainSerializer(translated)] = translatable("Starting")
     done: int = 0
     total: int | None = None
 
@@ -51,6 +57,7 @@ class Job(Outcome):
     created: datetime
     name: str | None = Field(default=None, description="The corpus's file name. A cancelled job has none.")
     options: dict[str, Any] = Field(default={}, description="What was asked for, with the names of the other files.")
+    locale: Locale | None = Field(default=None, description="The language of its notices, its result and its files.")
     progress: Progress | None = None
 
     @property

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from augguide.files import Upload, stream_texts
+from augguide.files.predictions import TOOL_EXTENSIONS
 from augguide.files.sinks import json_rows
 from augguide.files.source import extension_of
 from augguide.locale import say
@@ -67,11 +68,10 @@ class Predictor:
         return next((found for *whose, found in list(self._tries) if whose == [folder.path, key]), None)
 
     def file(self, folder: JobFolder, upload: Upload, options: PredictOptions, scratch: Path) -> Upload:
-        """The file with its predictions, in its own format where that can be written."""
+        """The file with its predictions, for a labelling tool or in its own format where that can be written."""
         extension = extension_of(upload.name)
-        output = (
-            scratch / f"predictions{extension if extension in _KEPT_FORMATS else _WORKBOOKS.get(extension, '.csv')}"
-        )
+        own = extension if extension in _KEPT_FORMATS else _WORKBOOKS.get(extension, ".csv")
+        output = scratch / f"predictions{TOOL_EXTENSIONS[options.tool] if options.tool else own}"
         with blaming("file", *PredictOptions.model_fields), self._model(folder) as model:
             if not model.is_for_aspects:
                 self._check_rows(upload, options, model.card.text_column)

@@ -18,13 +18,13 @@ from sqlalchemy import URL
 
 from augguide import AugguideError
 from augguide.files import Upload
-from augguide.locale import say, translatable
+from augguide.locale import current, say, speaking, translatable
 from augguide_api.jobs.admission import admitted
 from augguide_api.jobs.folders import ID_PATTERN, JobFolder, Uploads, new_id, remove
 from augguide_api.jobs.models import Job, Outcome, Progress, Record, Status
 from augguide_api.jobs.predicting import Predictor
 from augguide_api.jobs.workers import Workers
-from augguide_api.options import JobRequest, Kind
+from augguide_api.options import JobRequest, Kind, filled
 from augguide_api.problems import Problem, RefusalError
 from augguide_api.settings import Settings
 
@@ -131,15 +131,16 @@ class Jobs:
         problem = _DEADLY
         for _ in range(_WORKER_LIVES):
             with self._changing:
-                if not folder.record() or folder.outcome():
+                if not (record := folder.record()) or folder.outcome():
                     break
                 worker = self._workers.start(job_id)
             try:
                 worker.wait(seconds := 2 * self._settings.max_budget + _GRACE_SECONDS)
             except subprocess.TimeoutExpired:
-                message = say(
-                    "The job was stopped after {seconds:,} seconds, the limit. Send fewer rows.", seconds=seconds
-                )
+                with speaking(record.options.locale):
+                    message = say(
+                        "The job was stopped after {seconds:,} seconds, the limit. Send fewer rows.", seconds=seconds
+                    )
                 problem = Problem(status=422, message=message)
                 break
             finally:
@@ -176,7 +177,8 @@ class Jobs:
             status=status,
             created=datetime.fromtimestamp((entry.created_at or 0) // 1000, UTC),
             name=record.names["file"] if record else None,
-            options=record.options.given | {k: v for k, v in record.names.items() if k != "file"} if record else {},
+            options=record.asked if record else {},
+            locale=record.options.locale if record else None,
             progress=(folder.progress() or Progress()) if status == "running" else None,
         )
 
@@ -194,7 +196,7 @@ class Jobs:
         """When it returns, the job is on the disk. The same request on one of the pages' uploads gives the same job."""
         if not upload_id:
             self._check_room()
-        request = admitted(values, files, self._settings)
+        request = admitted({"locale": current.get()} | filled(values), files, self._settings)
         names = {field: upload.name for field, upload in files.items()}
         fingerprint = _fingerprint(upload_id, request, files) if upload_id else None
         folder = self.folder(job_id := new_id())

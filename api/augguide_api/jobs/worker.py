@@ -22,6 +22,7 @@ from augguide.cache import keep_texts_in
 from augguide.corpus import Corpus
 from augguide.files import write_if_it_fits
 from augguide.files.corpora import own_extension
+from augguide.files.predictions import TOOL_EXTENSIONS
 from augguide.locale import say, speaking
 from augguide.models.run_folder import RESULT
 from augguide.progress import listening, notices, report
@@ -86,8 +87,16 @@ def _pack(folder: Path) -> None:
     with ZipFile(folder.with_suffix(".zip"), "w") as archive:
         for path in sorted(folder.rglob("*")):
             # Weights hardly shrink, and trying takes seconds.
-            method = ZIP_STORED if path.suffix == ".safetensors" else ZIP_DEFLATED
+            method = ZIP_STORED if path.suffix in (".safetensors", ".onnx", ".data") else ZIP_DEFLATED
             archive.write(path, path.relative_to(folder.parent), method)
+
+
+def _export(output: Path) -> None:
+    report(say("Exporting the model"), 0, None)
+    for sentence in augguide.load(output).export(output / "export", overwrite=True).sentences():
+        notices.info("%s", sentence)
+    _pack(output / "export")
+    remove(output / "export")
 
 
 def _downloads(output: Path) -> list[str]:
@@ -104,7 +113,10 @@ def work(folder: JobFolder, record: Record) -> Outcome:
     options = record.options.options(files)
     corpus = corpus_of(files["file"], options)
     if isinstance(options, RunOptions):
-        return Outcome(result=_run(corpus, options, output), files=_downloads(output))
+        trained = _run(corpus, options, output)
+        if record.options.export:
+            _export(output)
+        return Outcome(result=trained, files=_downloads(output))
     if isinstance(options, CompareOptions):
         return Outcome(result=_compare(corpus, options, output), files=_downloads(output))
     remove(output)  # what an earlier worker left
@@ -113,7 +125,8 @@ def work(folder: JobFolder, record: Record) -> Outcome:
     if isinstance(options, AugmentOptions):
         result = _augment(corpus, options, output)
     else:
-        result = augguide.label(corpus, files["unlabelled"], output / "labelled.csv", **options.given())
+        name = f"labelled{TOOL_EXTENSIONS[options.tool] if options.tool else '.csv'}"
+        result = augguide.label(corpus, files["unlabelled"], output / name, **options.given())
     (output / RESULT).write_text(json.dumps(result.model_dump(), indent=2) + "\n", encoding="utf-8")
     return Outcome(result=result, files=_downloads(output))
 

@@ -24,35 +24,15 @@ from augguide.text.signals import SIGNALS
 from augguide.workflows.options import RecommendOptions
 from augguide_api.example import EXAMPLE
 from augguide_api.http.advice import advise
-from augguide_api.http.bodies import uploads, values_of
-from augguide_api.http.context import jobs
-from augguide_api.options import KINDS, Kind, corpus_of, fields_of, tables_of
-from augguide_api.pages.forms import form_field
+from augguide_api.http.bodies import uploads
+from augguide_api.http.context import jobs, settings
+from augguide_api.options import KINDS, corpus_of, fields_of, tables_of
+from augguide_api.pages.forms import form_fields, form_values
 from augguide_api.pages.rendering import page, query
 from augguide_api.problems import Problem, RefusalError
 
 routes = Blueprint("corpus", __name__)
 
-FORMS: dict[Kind, tuple[str, ...]] = {
-    "run": (
-        "technique",
-        "classifier",
-        "budget",
-        "metric",
-        "positive",
-        "recall",
-        "precision",
-        "ordinal",
-        "order",
-        "group",
-        "no_group",
-        "examples",
-        "test",
-        "unlabelled",
-    ),
-    "augment": ("technique", "copies", "examples", "unlabelled"),
-    "compare": ("technique", "classifier", "class_weights", "metric", "group", "no_group", "examples", "unlabelled"),
-}
 _FIRST_ROWS, _FIRST_COLUMNS = 6, 30
 _LENGTH_BANDS = (0, 5, 10, 15, 25, 41, 80)
 
@@ -148,12 +128,11 @@ def advice(upload_id: str) -> Response | Redirect:
 
 
 def _submit(upload_id: str, upload: Upload, options: RecommendOptions) -> Response | Redirect:
-    sent = values_of(request.form)
-    kind = next((KINDS[name] for name in FORMS if name == sent.get("kind")), KINDS["run"])
+    kind = next((model for name, model in KINDS.items() if name == request.form.get("kind")), KINDS["run"])
     reading = {name: value for name, value in options.given().items() if name in fields_of(kind)}
     try:
-        tables = {"file": upload, **uploads(*tables_of(kind))}
-        job = jobs().submit(reading | sent | {"locale": locale.current.get()}, tables, upload_id)
+        tables = {"file": upload, **uploads(*dict.fromkeys(["unlabelled", *tables_of(kind)]))}
+        job = jobs().submit(reading | form_values(request.form), tables, upload_id)
     except RefusalError as refusal:
         return _advice_page(upload_id, upload, options, refusal.problem)
     return redirect(url_for("job_pages.job", job_id=job.id), 303)
@@ -166,6 +145,7 @@ def _advice_page(upload_id: str, upload: Upload, options: RecommendOptions, prob
         return _columns_page(upload_id, upload, options)
     found, reading = advise(corpus, options), corpus.reading
     columns = {} if isinstance(corpus, AspectCorpus) else _column_choices(corpus.table)
+    others = {at: name for at, name in columns.items() if name not in (reading.text_column, reading.label_column)}
     return page(
         "advice.html",
         problem.status if problem else 200,
@@ -173,10 +153,7 @@ def _advice_page(upload_id: str, upload: Upload, options: RecommendOptions, prob
         upload_id=upload_id,
         name=upload.name,
         given=options.given(),
-        forms={kind: [form_field(KINDS[kind], name) for name in names] for kind, names in FORMS.items()},
-        other_columns={
-            at: name for at, name in columns.items() if name not in (reading.text_column, reading.label_column)
-        },
+        forms={kind: form_fields(kind, others, settings().models) for kind in KINDS},
         advice=found,
         prompt=None if found.profile.aspects else augguide.prompt(corpus),
         lengths=_lengths([row.whole_text for row in corpus.examples]),

@@ -11,11 +11,12 @@ from augguide.locale import say
 from augguide.reports.comparison import wording
 from augguide.reports.summary import summary_of
 from augguide.selection.result import RunResult
-from augguide.workflows.options import PredictOptions, ProfileOptions
+from augguide.workflows.options import PredictionsOptions, PredictOptions, ProfileOptions
 from augguide_api.http.bodies import uploads
 from augguide_api.http.context import jobs
 from augguide_api.http.jobs import Texts, download, predicted_file, with_model
 from augguide_api.options import fields_of
+from augguide_api.pages.forms import form_fields
 from augguide_api.pages.rendering import page
 from augguide_api.problems import Problem, RefusalError, validated
 
@@ -51,6 +52,7 @@ def _job_page(job_id: str, problem: Problem | None = None) -> Response:
         job=found,
         problem=problem,
         comparison=wording,
+        tool_fields=[field for field in form_fields("label", {}, ()) if field.name in PredictionsOptions.model_fields],
         summary=summary_of(found.result) if isinstance(found.result, RunResult) else [],
         tried=jobs().predictor.attempted(jobs().folder(job_id), request.args.get("tried")),
     )

@@ -10,12 +10,16 @@ from augguide import locale
 from augguide.locale import Locale, capitalised, named, names, say, translatable, translated
 from augguide.reports import rules
 from augguide_api.http.context import settings
+from augguide_api.http.language import wished_locale
 from augguide_api.options import Model, fields_of, requested
+from augguide_api.pages.forms import choice_title
 from augguide_api.problems import OPTION, Problem, whole
+from augguide_rules.guide import shipped_guide
 
 routes = Blueprint("site", __name__, template_folder="templates", static_folder="static", static_url_path="/static")
 routes.add_app_template_filter(translated, "term")
 routes.add_app_template_filter(capitalised)
+routes.add_app_template_global(choice_title)
 
 FIELD_TITLES = {
     "text": translatable("Text column"),
@@ -37,21 +41,42 @@ FIELD_TITLES = {
     "no_group": translatable("No groups"),
     "multi_label": translatable("Labels for each text"),
     "exact_labels": translatable("Keep the labels exactly as written"),
-    "copies": translatable("New rows for each row"),
+    "copies": translatable("How many new rows"),
     "examples": translatable("Written examples"),
     "test": translatable("Test file"),
     "unlabelled": translatable("Unlabelled texts"),
+    "descriptions": translatable("What each class means"),
+    "settings": translatable("Settings"),
+    "seed": translatable("Random seed"),
+    "encoder": translatable("Encoder"),
+    "model": translatable("Pretrained model"),
+    "share": translatable("Share of the rows"),
+    "minority": translatable("Small classes only"),
+    "only": translatable("Rows to augment"),
+    "protect": translatable("Words to keep"),
+    "drop_drifted": translatable("Drop doubtful new rows"),
+    "threshold": translatable("Least confidence"),
+    "time": translatable("Date column"),
+    "window": translatable("Time window"),
+    "dates": translatable("Order in a date"),
+    "emoticons": translatable("Learn from emoticons"),
+    "negative": translatable("Class of unhappy emoticons"),
+    "unlabelled_text": translatable("Text column of the unlabelled texts"),
+    "tool": translatable("Labelling tool"),
+    "question": translatable("Name of Label Studio's question"),
+    "export": translatable("Also export the model"),
 }
+_LABEL_JOB_TITLES = {"positive": translatable("Class of happy emoticons")}
+_FLAGS = {"descriptions": "--describe", "settings": "--set", "drop_drifted": "--filter"}
 _LOCALE_COOKIE = "augguide-lang"
 _A_YEAR = 365 * 24 * 3600
 
 
 def choose_locale() -> None:
     """A thread serves one request after another, so each request sets its own."""
-    wishes = (request.args.get("lang"), request.cookies.get(_LOCALE_COOKIE))
-    wished = (name for wish in wishes for name in get_args(Locale) if name == wish)
-    chosen: Any = next(wished, None) or request.accept_languages.best_match(get_args(Locale), "en")
-    locale.current.set("en" if request.path.startswith("/api/") else chosen)
+    remembered = None if request.path.startswith("/api/") else request.cookies.get(_LOCALE_COOKIE)
+    header = request.headers.get("Accept-Language")
+    locale.current.set(wished_locale(request.args.get("lang"), remembered, accept_language=header))
 
 
 def query(model: type[Model]) -> Model:
@@ -70,10 +95,18 @@ def problem_page(problem: Problem) -> Response:
     return page("problem.html", problem.status, problem=problem)
 
 
+@routes.app_template_global()
+def field_titles(kind: str | None = None) -> dict[str, str]:
+    titles = FIELD_TITLES | (_LABEL_JOB_TITLES if kind == "label" else {})
+    return {field: translated(title) for field, title in titles.items()}
+
+
 @routes.app_template_filter()
-def for_pages(message: str) -> str:
+def for_pages(message: str, kind: str | None = None) -> str:
     """Where the library names a command or an option, a page has a button or a field."""
-    titles = {f"--{name.replace('_', '-')}": f"“{translated(title)}”" for name, title in FIELD_TITLES.items()}
+    titles = {
+        _FLAGS.get(name, f"--{name.replace('_', '-')}"): f"“{title}”" for name, title in field_titles(kind).items()
+    }
     titles |= {
         "--multi-label": f"{titles['--multi-label']}: {say('Any number')}",
         "--no-multi-label": f"{titles['--multi-label']}: {say('One')}",
@@ -101,12 +134,15 @@ def _shared() -> dict[str, Any]:
         "lang": locale.current.get(),
         "in_language": {name: f"{here}?{urlencode(arguments | {'lang': name})}" for name in get_args(Locale)},
         "limits": settings(),
-        "titles": {field: translated(title) for field, title in FIELD_TITLES.items()},
+        "titles": field_titles(),
         "names": names,
         "words": rules,
         "menus": {
             field: {name: names.menu_entry(name) for name in known}
             for field, known in (("technique", names.TECHNIQUES), ("classifier", names.CLASSIFIERS))
+        },
+        "advised_classifiers": {
+            name: names.menu_entry(name) for name in names.CLASSIFIERS if name in shipped_guide().trees
         },
     }
 

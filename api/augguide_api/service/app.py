@@ -17,6 +17,11 @@ from augguide_api.pages import corpus, evidence, job_pages, rendering
 from augguide_api.problems import UNEXPECTED, Failure, Problem, invalid, problem_of
 from augguide_api.settings import MEGABYTE, Settings
 
+_ON_LANGUAGES = (
+    "Messages, advice and pictures follow `?lang=` (`en`, `es` or `pt`), or else `Accept-Language`. They are in "
+    "English by default. Keys, names and codes are always English."
+)
+
 
 def _refuse_invalid(error: ValidationError) -> NoReturn:
     raise invalid(error)
@@ -25,9 +30,14 @@ def _refuse_invalid(error: ValidationError) -> NoReturn:
 def _explain(error: Exception) -> Response:
     headers = {}
     if isinstance(error, HTTPException):
-        is_lost = error.code == 404 and not request.path.startswith("/api/")
-        message = say("There is no such page. Check the address.") if is_lost else error.description or error.name
-        problem = Problem(status=error.code or 500, message=message)
+        messages = {
+            400: say("The request could not be read."),
+            404: say("There is no such page. Check the address."),
+            405: say("This address does not take the method {method}.", method=request.method),
+            413: say("The request is too large. Send less at a time."),
+        }
+        status = error.code or 500
+        problem = Problem(status=status, message=messages.get(status) or error.description or error.name)
         headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
     elif (problem := problem_of(error)) is UNEXPECTED:
         current_app.logger.exception("A request failed")
@@ -42,7 +52,7 @@ def _explain(error: Exception) -> Response:
 def create_app(settings: Settings) -> OpenAPI:
     app = OpenAPI(
         __name__,
-        info={"title": "augguide", "version": version("augguide")},
+        info={"title": "augguide", "version": version("augguide"), "description": _ON_LANGUAGES},
         security_schemes={"token": {"type": "http", "scheme": "bearer"}},
         openapi_extensions={"security": [{"token": []} if settings.token else {}]},
         validation_error_model=Failure,

@@ -2,7 +2,9 @@
 
 import socket
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
+from urllib.parse import parse_qs
 
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
@@ -10,11 +12,18 @@ from waitress.server import create_server
 from waitress.task import ErrorTask
 from waitress.utilities import Error
 
+from augguide.locale import speaking
+from augguide_api.http.language import wished_locale
 from augguide_api.problems import Failure, Problem, problem_of, too_large
 from augguide_api.settings import MEGABYTE
 
 # A file of exactly the limit comes with a form around it.
 _FORM_BYTES = 20_000
+
+
+def _in_language_of(request: HTTPRequestParser) -> AbstractContextManager[None]:
+    wishes = parse_qs(getattr(request, "query", "")).get("lang", [])  # a broken first line leaves it unset
+    return speaking(wished_locale(*wishes, accept_language=request.headers.get("ACCEPT_LANGUAGE")))
 
 
 class _JsonError(Error):
@@ -31,7 +40,8 @@ class _Parser(HTTPRequestParser):
         try:
             taken = super().received(data)
         except OSError as error:  # a large body waits in a temporary file
-            self.error, self.completed = _JsonError(problem_of(error)), True
+            with _in_language_of(self):
+                self.error, self.completed = _JsonError(problem_of(error)), True
             taken = len(data)
         # Otherwise a client that asks first would be told to send what is already refused.
         self.expect_continue = self.expect_continue and not self.error
@@ -41,10 +51,11 @@ class _Parser(HTTPRequestParser):
 class _Refusal(ErrorTask):
     def execute(self) -> None:
         request: Any = self.request
-        if request.error.code == 413:
-            request.error = _JsonError(too_large(request.adj.max_request_body_size // MEGABYTE))
-        elif not isinstance(request.error, _JsonError):
-            request.error = _JsonError(Problem(status=request.error.code, message=f"{request.error.reason}."))
+        with _in_language_of(request):
+            if request.error.code == 413:
+                request.error = _JsonError(too_large(request.adj.max_request_body_size // MEGABYTE))
+            elif not isinstance(request.error, _JsonError):
+                request.error = _JsonError(Problem(status=request.error.code, message=f"{request.error.reason}."))
         super().execute()
 
 

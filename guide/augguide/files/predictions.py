@@ -17,7 +17,7 @@ from augguide.files.writer import check_output, write, write_bytes
 from augguide.locale import say
 from augguide.progress import notices
 
-_EXTENSIONS = {"label-studio": ".json", "doccano": ".jsonl"}
+TOOL_EXTENSIONS = {"label-studio": ".json", "doccano": ".jsonl"}
 # doccano uses these names for its own ends.
 _RESERVED = ("text", "label", "id", "filename", "upload_name", "example_uuid")
 
@@ -33,7 +33,7 @@ class PredictionsFile:
     def check(self, inputs: Iterable[Source | None], overwrite: bool, other_extensions: Iterable[str] = ()) -> None:
         """Raise now what writing would raise after the work is done."""
         if tool := self._tool:
-            other_extensions = [extension := _EXTENSIONS[tool]]
+            other_extensions = [extension := TOOL_EXTENSIONS[tool]]
             if extension_of(Path(self.path).name) != extension:
                 raise AugguideError(
                     say(
@@ -48,7 +48,7 @@ class PredictionsFile:
 
     @property
     def _tool(self) -> str | None:
-        return self.tool and chosen("tool", self.tool, _EXTENSIONS)
+        return self.tool and chosen("tool", self.tool, TOOL_EXTENSIONS)
 
     def write(self, chunks: Iterable[Chunk]) -> int:
         """Write rows whose last two columns are the class and the confidence, and return how many they are."""

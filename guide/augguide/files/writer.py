@@ -6,10 +6,11 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import pandas as pd
 
-from augguide.errors import AugguideError
+from augguide.errors import AugguideError, first_line
 from augguide.files import sinks
 from augguide.files.names import column_names
 from augguide.files.replacing import Kind, check_replaceable, note_written
@@ -17,6 +18,8 @@ from augguide.files.source import Source, extension_of, path_of
 from augguide.locale import say
 from augguide.progress import notices
 from augguide.storage import atomic_file
+
+Part = TypeVar("Part")
 
 _EXTENSIONS = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".parquet")
 
@@ -78,7 +81,7 @@ def write(table: pd.DataFrame | sinks.Chunks, path: str | os.PathLike[str], kind
     The table may come in chunks with the same columns. The file appears only when all are written.
     """
     check_output(path := Path(path).expanduser())
-    chunks = _named_alike([table] if isinstance(table, pd.DataFrame) else table)
+    chunks = _named_alike([table] if isinstance(table, pd.DataFrame) else _made_for(path, table))
     with _drafted(path, kind) as draft:
         match extension_of(path.name):
             case ".csv":
@@ -112,8 +115,17 @@ def write_if_it_fits(table: pd.DataFrame, path: Path) -> None:
 
 def write_bytes(content: bytes | Iterable[bytes], path: str | os.PathLike[str], kind: Kind | None = None) -> None:
     """Write a file of any format as safely as a table."""
-    with _drafted(Path(path).expanduser(), kind) as draft, draft.open("wb") as file:
-        file.writelines([content] if isinstance(content, bytes) else content)
+    with _drafted(path := Path(path).expanduser(), kind) as draft, draft.open("wb") as file:
+        file.writelines([content] if isinstance(content, bytes) else _made_for(path, content))
+
+
+def _made_for(path: Path, parts: Iterable[Part]) -> Iterator[Part]:
+    """They are made while the file is open, and a failure in making them is not one of writing."""
+    try:
+        yield from parts
+    except OSError as error:
+        template = "The work stopped, and nothing was written to {path}. The system said: {cause}."
+        raise AugguideError(say(template, path=path, cause=first_line(error))) from error
 
 
 @contextmanager

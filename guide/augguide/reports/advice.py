@@ -18,7 +18,7 @@ _FEW_FAMILIES = 10
 _HELPS = {
     "examples": translatable("written examples"),
     "unlabelled texts": translatable("unlabelled texts"),
-    "twice the labels": translatable("twice the labels"),
+    "twice the labels": translatable("labelling twice as many rows"),
 }
 
 

@@ -2,8 +2,9 @@
 
 import random
 from statistics import fmean
+from typing import Annotated
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, JsonValue, PlainSerializer
 
 from augguide.classifiers.base import Classifier
 from augguide.classifiers.features import Terms
@@ -11,14 +12,18 @@ from augguide.classifiers.linear import Linear, fit_linear
 from augguide.classifiers.rows import Rows
 from augguide.corpus import Corpus
 from augguide.evaluation.drift import judge
-from augguide.locale import translatable
+from augguide.locale import translatable, translated
 from augguide.techniques import Augmentation, Technique
 from augguide.techniques.augmentation import one_per_text
 from augguide.text.similarity import diversity, novelty
 
-TRAINING_ONLY = translatable(
+_WITH_SOURCES = translatable(
     "These rows are for training only. Split first, and augment the training part alone: "
     "a new row that is tested against its source gives a score that is far too good."
+)
+_WITHOUT_SOURCES = translatable(
+    "These rows are for training only. Split first, and augment the training part alone: "
+    "test a model only on real labelled rows that were kept aside."
 )
 _MEASURED_ROWS = 500
 _EXAMPLES = 3
@@ -69,7 +74,12 @@ class Summary(BaseModel):
     figures: dict[str, float]
     examples: list[ShownRow]
     expectation: str
-    warning: str = TRAINING_ONLY
+    warning: Annotated[str, PlainSerializer(translated)]
+    """It is kept in English, and shown in the reader's language."""
+
+
+def warning_on(made: Augmentation) -> str:
+    return _WITH_SOURCES if any(row.sources for row in made.rows) else _WITHOUT_SOURCES
 
 
 def summarise(corpus: Corpus, technique: Technique, made: Augmentation, expectation: str) -> Summary:
@@ -107,4 +117,5 @@ def summarise(corpus: Corpus, technique: Technique, made: Augmentation, expectat
             for row in sample[:_EXAMPLES]
         ],
         expectation=expectation,
+        warning=warning_on(made),
     )

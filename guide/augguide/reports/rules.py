@@ -32,11 +32,15 @@ _VALUES: dict[tuple[str, ...], str] = {
     ("length", "short"): translatable("short texts"),
     ("length", "medium"): translatable("texts of medium length"),
     ("length", "long"): translatable("long texts"),
+    ("length", "short", "medium"): translatable("short or medium texts"),
+    ("length", "medium", "long"): translatable("medium or long texts"),
     ("formality", "formal"): translatable("formal texts"),
     ("formality", "informal"): translatable("informal texts"),
     ("imbalance", "low"): translatable("even classes"),
     ("imbalance", "medium"): translatable("uneven classes"),
     ("imbalance", "high"): translatable("very uneven classes"),
+    ("imbalance", "low", "medium"): translatable("classes that are not very uneven"),
+    ("imbalance", "medium", "high"): translatable("uneven or very uneven classes"),
     ("support", "few"): translatable("under 20 rows a class"),
     ("support", "enough"): translatable("20 rows a class or more"),
 }
@@ -206,21 +210,24 @@ def key_to_traits(traits: Collection[str] = tuple(TITLES)) -> list[str]:
     return found
 
 
+def key_to_notation() -> str:
+    template = (
+        "The line with WHEN is the same rule in the notation of the paper that Augguide builds on: DA is the "
+        "technique, Samples the rows (XS, S, M and L begin at 0, 60, 300 and 1,500), SA two classes and EA more."
+    )
+    return say(template)
+
+
 def key_to_rules(rules: Sequence[Rule], choices: Sequence[Choice] = (), *, plain: bool = False) -> list[str]:
     grading = translatable(
         "A technique is compared with adding nothing, and with the best choice without new text, which is the best "
         "of adding nothing, class weights and repeated rows. The smaller gain counts."
-    )
-    notation = translatable(
-        "The line with WHEN is the same rule in the notation of the paper that Augguide builds on: DA is the "
-        "technique, Samples the rows (XS, S, M and L begin at 0, 60, 300 and 1,500), SA two classes and EA more."
     )
     return [
         on_points(),
         *[
             say("Very good is 5 points or more, good is 3 to 5, slight is 1 to 3, and poor is less."),
             say("Each technique is compared with adding nothing, and no class is weighted.") if plain else say(grading),
-            say(notation),
         ]
         * bool(rules),
         say("Datasets that share texts count as one. To help or to be better on one is to gain a point or more."),

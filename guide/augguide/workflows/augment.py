@@ -15,7 +15,7 @@ from augguide.locale import say, translated
 from augguide.locale.names import title_of
 from augguide.progress import notices
 from augguide.reports.advice import on_multi_label
-from augguide.reports.augmentation import TRAINING_ONLY, Summary, summarise
+from augguide.reports.augmentation import Summary, summarise, warning_on
 from augguide.selection.evidence import guide_for
 from augguide.selection.multi_label import check_multi_label
 from augguide.selection.profile import Profile
@@ -147,5 +147,5 @@ def augment(
                 reason=translated(reason),
             )
         )
-    notices.info(f"{augmented.expectation} {translated(TRAINING_ONLY)}")
+    notices.info(f"{augmented.expectation} {translated(warning_on(augmented.made))}")
     return augmented.table()

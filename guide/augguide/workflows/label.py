@@ -20,7 +20,7 @@ from augguide.files.cells import column_texts, typed_column
 from augguide.files.dates import NO_TIME, DateColumn, DateOrder, span_seconds
 from augguide.files.names import fold
 from augguide.files.source import name_of
-from augguide.locale import say, translatable
+from augguide.locale import say, translatable, translated
 from augguide.progress import hushed, listening, notices, report
 from augguide.techniques import make_technique, technique_class
 from augguide.techniques.unlabelled.base import POOL_ROWS, PoolTechnique
@@ -51,6 +51,17 @@ class Labelling(BaseModel):
     engine: str
     models: int
 
+    def counts(self) -> list[tuple[str, int]]:
+        """The rows of each class, and those left empty for each reason, in the reader's words."""
+        empty = ((say("left empty: {why}", why=_reason(why)), rows) for why, rows in self.unlabelled.items())
+        return [*self.labelled.items(), *empty]
+
+
+def _reason(why: str) -> str:
+    """The result keeps it in English."""
+    threshold = why.removeprefix("confidence under ")
+    return translated(why) if threshold == why else say("confidence under {threshold}", threshold=threshold)
+
 
 def _column(table: pd.DataFrame, wanted: str) -> list[str]:
     names = {str(name): name for name in table.columns}
@@ -63,7 +74,7 @@ def _fill(spool: Spool, chunks: Iterable[Chunk], time: str | None, dates: DateCo
     """Read the pool, and return the header of its time column."""
     done, header = 0, None
     for chunk in chunks:
-        report(say("Reading the pool"), done := done + len(chunk.texts), None)
+        report(say("Reading the unlabelled texts"), done := done + len(chunk.texts), None)
         spool.add(chunk.texts)
         if time:
             dates.add(_column(chunk.table, time))
@@ -105,7 +116,10 @@ def _pool_technique(name: str, settings: dict[str, Any]) -> PoolTechnique | None
         return cast(PoolTechnique, make_technique(name, **settings))
     if kind.name != "none":
         raise AugguideError(
-            say("{name} does not learn from a pool. Choose self-training, co-training, em or none.", name=kind.name)
+            say(
+                "{name} does not learn from unlabelled texts. Choose self-training, co-training, em or none.",
+                name=kind.name,
+            )
         )
     return None
 
@@ -141,7 +155,7 @@ def _with_predictions(chunks: Iterable[Chunk], predicted: np.ndarray, confidence
         yield replace(chunk, table=table)
         report(say("Writing"), done, len(predicted))
     if done != len(predicted):
-        raise AugguideError(say("The pool changed while it was being labelled. Run again on a copy that stays still."))
+        raise AugguideError(say("The file changed while it was being labelled. Run again on a copy that stays still."))
 
 
 @takes(LabelOptions)
@@ -204,7 +218,7 @@ def label(
         raise AugguideError(
             say(
                 "There was nothing to learn from: no two classes are known, from labels or emoticons, before any of "
-                "the pool's texts. Give labelled rows that are older, or a pool with both happy and unhappy "
+                "the unlabelled texts. Give labelled rows that are older, or texts with both happy and unhappy "
                 "emoticons."
             )
         )

@@ -250,7 +250,8 @@ class AugmentOptions(AddedRowOptions, GroupOptions, SeedOptions, ReaderOptions, 
     copies: Annotated[int | None, Flag("N")] = Field(
         default=None,
         ge=1,
-        description="New rows for each row. Techniques that balance classes, or use their names, make fewer.",
+        description="New rows for each of your rows. For examples and label-names, the most for each class. "
+        "Techniques that balance classes or use unlabelled texts take it as a limit.",
     )
     share: Annotated[float | None, Flag("SHARE")] = Field(
         default=None, gt=0, le=1, description="Augment only this share of the rows, from 0 to 1."
@@ -391,10 +392,10 @@ class CompareOptions(TrainingOptions, GroupOptions, SeedOptions, ReaderOptions, 
 
 
 class PredictionsOptions(WriterOptions):
-    tool: Annotated[str | None, Flag("NAME", reach="local", choices=lambda: ("label-studio", "doccano"))] = Field(
+    tool: Annotated[str | None, Flag("NAME", choices=lambda: ("label-studio", "doccano"))] = Field(
         default=None, description="Write the file that label-studio or doccano imports, to correct the labels there."
     )
-    question: Annotated[str, Flag("NAME", reach="local")] = Field(
+    question: Annotated[str, Flag("NAME")] = Field(
         default="sentiment", description="For label-studio: the name of the project's Choices tag."
     )
 

@@ -1,6 +1,7 @@
 """`profile`, `recommend` and `rules`, and the main job from end to end."""
 
 import json
+import re
 import shlex
 
 import pandas as pd
@@ -35,13 +36,26 @@ def test_details_say_how_sure_why_and_how(command, example_file):
     assert ("Don't augment" in printed) == (first.technique in CONTROLS) != advice.augment
 
 
-def test_a_good_rule_that_is_not_followed_comes_with_this_corpus_s_own_forecast(example):
+@pytest.mark.parametrize(("net_gain", "is_doubted"), [(0.4, True), (-0.4, False)])
+def test_advice_not_to_augment_names_the_closest_new_text(example, net_gain, is_doubted):
     some = augguide.recommend(example, classifier="svm").recommendations[0]
-    control = some.model_copy(update={"technique": "none"})
-    passed_over = some.model_copy(
-        update={"technique": "eda", "backed": True, "net_gain": 2.2, "advantage": control.advantage + 0.4}
+    control, closest, worse = (
+        some.model_copy(update={"technique": technique, "net_gain": points})
+        for technique, points in (("none", 0), ("eda", net_gain), ("typos", -2))
     )
-    assert wording.details([control, passed_over], [])[0].endswith("for this kind, expect +0.4.")
+    said = wording.details([control, worse, closest], [])[0]
+    assert f"small word edits, scored {net_gain:+.1f} points" in said
+    assert ("too uncertain" in said) == is_doubted
+
+
+def test_it_says_what_would_help_most(command, example_file):
+    helps = json.loads(command("recommend", example_file, "--json")[1])["most_helpful"]
+    assert {one["what"] for one in helps} == {"examples", "unlabelled texts", "twice the labels"}
+    assert helps == sorted(helps, key=lambda one: -one["gain"])
+    said = re.search(
+        r"What would help most, in points: (.*?)\.", " ".join(command("recommend", example_file)[1].split())
+    )
+    assert list(map(int, re.findall(r"[+-]\d+", said[1]))) == [round(one["gain"]) for one in helps]
 
 
 def test_the_recommended_command_gives_a_model_that_predicts(command, example, tmp_path, monkeypatch):

@@ -144,3 +144,14 @@ def test_the_input_is_not_overwritten(augment):
     new, printed = augment("--technique", "eda", output="in.csv")
     assert new is None
     assert "in.csv" in printed.err
+
+
+@pytest.mark.parametrize(("technique", "has_sources"), [("copy", True), ("label-names", False), ("em", False)])
+def test_the_warning_speaks_of_a_source_only_where_rows_have_one(
+    command, example_file, tmp_path, technique, has_sources
+):
+    pool = ["--unlabelled", example_file.with_name("sin-etiquetar.txt")] * (technique == "em")
+    arguments = [example_file, "-o", tmp_path / "out.csv", "--technique", technique, *pool, "--json"]
+    summary = json.loads(command("augment", *arguments)[1])
+    assert (summary["added"] > 0, "for training only" in summary["warning"]) == (True, True)
+    assert ("its source" in summary["warning"]) == has_sources

@@ -58,14 +58,14 @@ def test_it_stays_that_short_whatever_comes_first(kinds, locale):
         for classifier in CLASSIFIERS:
             first = advice.recommendations[0].model_copy(update={"technique": technique, "classifier": classifier})
             with speaking(locale):
-                summary = wording.summary(advice.profile, [first], lacks_examples=True)
+                summary = wording.summary(advice.profile, [first], advice.most_helpful, lacks_examples=True)
                 assert words_in(advice.model_copy(update={"summary": summary})) <= 150, (technique, classifier)
 
 
 def test_the_sample_is_a_row_that_would_be_added(example):
     advice = augguide.recommend(example)
     first = advice.recommendations[0].model_copy(update={"technique": "examples"})
-    opening = wording.summary(advice.profile, [first], lacks_examples=False)[0]
+    opening = wording.summary(advice.profile, [first], [], lacks_examples=False)[0]
     label, text = re.fullmatch(r"Augment with written examples\..* “(.+)”: “(.+)”", opening).groups()
     (known,) = (
         name for name, found in known_classes().items() if label in found.names and text in sentences(name, "es")
@@ -92,9 +92,17 @@ def test_help_describes_every_technique_and_classifier(command):
         assert "".join(f"{name}{title}.{description}".lower().split()) in printed
 
 
-@pytest.mark.parametrize("view", [[], ["--tree"]])
-def test_rules_and_trees_have_a_key(command, view):
-    body, key = command("rules", *view)[1].split("\nKey\n")
-    assert set(JARGON.findall(body)) <= {("SA", ""), ("EA", "")}
-    assert "More than two classes (EA)" in body
-    assert "a score from 0 to 100" in key
+def test_rules_and_trees_have_a_key(command):
+    for view in ([], ["--tree"]):
+        body, key = command("rules", *view)[1].split("\nKey\n")
+        assert "More than two classes (EA)" in body
+        assert not re.search(r"\b(controls?|net gain|famil(y|ies)|pipelines?)\b", body + key)
+        assert "(ensemble). It blends" in key
+
+
+@pytest.mark.parametrize("arguments", ["rules", "rules --rows 1", "rules --tree", "recommend FILE --details"])
+def test_the_papers_notation_and_points_are_explained_where_they_stand(command, example_file, arguments):
+    printed = command(*(example_file if word == "FILE" else word for word in arguments.split()))[1]
+    body, key = (" ".join(part.split()) for part in printed.split("\nKey\n"))
+    assert (" WHEN " in body) == ("The line with WHEN" in key)
+    assert (" points " in body) == ("a score from 0 to 100" in key)

@@ -17,6 +17,9 @@ from tests.conftest import ROOT, need
 COMMAND = [Path(sys.executable).with_name("augguide"), "serve"]
 EXAMPLE = (ROOT / "examples" / "opiniones.csv").read_bytes()
 SMALL = b"".join(EXAMPLE.splitlines(keepends=True)[:61])
+DESK, PHONE = {"width": 1150, "height": 900}, {"width": 360, "height": 740}
+PATIENCE = 240_000
+"""In milliseconds."""
 
 
 class Server:
@@ -24,9 +27,9 @@ class Server:
         self.data, self.log, self._options, self._token = folder / data, folder / "log", options, token
         self.start()
 
-    def start(self):
+    def start(self, port=0):
         with self.log.open("w") as log:
-            command = [*COMMAND, "--port", "0", "--data-dir", self.data, *self._options]
+            command = [*COMMAND, "--port", str(port), "--data-dir", self.data, *self._options]
             self.process = subprocess.Popen(command, stderr=log, env=os.environ | {"AUGGUIDE_TOKEN": self._token})
         self.until(lambda: self.process.poll() is not None or "Ctrl+C" in self.log.read_text())
         assert self.process.poll() is None, self.log.read_text()
@@ -45,7 +48,7 @@ class Server:
 
     @staticmethod
     def until(condition):
-        deadline = time.monotonic() + 240
+        deadline = time.monotonic() + PATIENCE / 1000
         while not (found := condition()):
             assert time.monotonic() < deadline, "It never happened."
             time.sleep(0.05)
@@ -143,3 +146,25 @@ def browser():
     need(chromium := shutil.which("chromium"), "needs Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the start page. No page may have an error, or ask for anything that is not this server's."""
+    faults, contexts = [], []
+
+    def open_page(viewport=DESK, locale="en-GB"):
+        contexts.append(browser.new_context(viewport=viewport, locale=locale, base_url=server.url))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda sent: sent.url.startswith((server.url, "data:")) or faults.append(sent.url))
+        page.on("dialog", lambda dialog: dialog.accept() if dialog.type == "confirm" else faults.append(dialog.message))
+        page.goto("/")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -9,6 +9,8 @@ import pytest
 import augguide
 from augguide.files import Upload
 from augguide.selection.evidence import results_behind, trees
+from augguide.workflows.options import RulesOptions
+from augguide.workflows.rules import matching
 from augguide_rules.table import read_results
 
 
@@ -117,3 +119,23 @@ def test_every_error_has_one_shape(server, refusal):
     assert refusal(server.api.get("/results?size=7"), 422)["field"] == "size"
     assert refusal(server.api.get("/rules?results=a.csv"), 422)["field"] == "results"
     assert refusal(server.api.get("/trees/XX"), 422)["field"] == "task"
+
+
+def test_choices_and_a_fixed_classifiers_tree_are_the_librarys(server):
+    choices = matching(RulesOptions(classifier="svm")).choices
+    assert server.api.get("/choices?classifier=svm").json() == [one.model_dump(mode="json") for one in choices] != []
+    assert server.api.get("/trees/EA?classifier=svm").json() == trees(classifier="svm")["EA"].model_dump(mode="json")
+
+
+def test_the_api_speaks_the_language_that_is_asked_for(server, refusal):
+    spanish = {"Accept-Language": "es-MX,es;q=0.9,en;q=0.5"}
+    english, advice = server.post("/recommend").json(), server.post("/recommend", headers=spanish).json()
+    assert (english["summary"][1][:4], advice["summary"][1][:4]) == ("Use ", "Usa ")
+    assert advice["recommendations"] == english["recommendations"]
+    error = refusal(server.post("/profile?lang=pt", headers=spanish, label="nota"), 422)
+    assert ("não tem a coluna" in error["message"], error["field"]) == (True, "label")
+    assert "Duas classes" in server.api.get("/trees/SA?lang=pt", headers={"Accept": "image/svg+xml"}).text
+    assert "no admite el método GET" in refusal(server.api.get("/profile", headers=spanish), 405)["message"]
+    assert "no es válido" in refusal(server.api.post("/jobs/a/predict?lang=es", json={}), 422)["message"]
+    unknown = server.api.get("/nothing", headers={"Accept-Language": "de", "Cookie": "augguide-lang=es"})
+    assert refusal(unknown, 404)["message"].startswith("There is no such")

@@ -1,46 +1,28 @@
 """The journeys, in Chromium. With AUGGUIDE_SCREENSHOTS set to a folder, a picture of each page is saved there."""
 
 import os
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from tests.api.service.conftest import DESK, PATIENCE, PHONE
 
 import augguide
+from augguide.locale import translations
+from augguide.locale.names import TECHNIQUES
 
-DESK, PHONE = {"width": 1150, "height": 900}, {"width": 360, "height": 740}
 MARKUP = "<b id=ran>x</b></title></text></svg>\"'&amp;{{7*7}}"
-PATIENCE = 240_000
-
-
-@pytest.fixture
-def visit(browser, server):
-    """Opens the start page. No page may have an error, or ask for anything that is not this server's."""
-    faults, contexts = [], []
-
-    def open_page(viewport=DESK, locale="en-GB"):
-        contexts.append(browser.new_context(viewport=viewport, locale=locale, base_url=server.url))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda sent: sent.url.startswith((server.url, "data:")) or faults.append(sent.url))
-        page.on("dialog", lambda dialog: dialog.accept() if dialog.type == "confirm" else faults.append(dialog.message))
-        page.goto("/")
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
+ENGLISH = re.compile(r"(?<![\w-])(the|and|with|of|your|rows|is|this|from|to|not)(?![\w-])", re.IGNORECASE)
+JARGON = re.compile(r"\b([Cc]ontrols?|[Nn]et gain|[Ff]amil(y|ies)|[Pp]ipelines?|[Pp]ool|size [SML])\b")
 
 
 def inspect(page, name):
     """It fits the screen, its fields have labels, and no user's words have become markup."""
     page.wait_for_load_state()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+    assert all(frame.evaluate("document.documentElement.scrollWidth <= innerWidth") for frame in page.frames), name
     assert page.locator("form :is(input, select):not([type=hidden], label *)").count() == 0
     assert all(frame.locator("#ran").count() == 0 for frame in page.frames)
     if folder := os.environ.get("AUGGUIDE_SCREENSHOTS"):
@@ -144,7 +126,7 @@ def test_a_dropped_file_full_of_markup_in_spanish_on_a_phone(visit):
 
     page.get_by_text("Opciones de la comprobación").click()
     page.get_by_label("Técnica").first.select_option("none")
-    page.get_by_label("Clasificador").select_option("svm")
+    page.get_by_label("Clasificador").first.select_option("svm")
     enter(page, "Comprobar con mis datos")
     page.get_by_label("Una frase").fill(MARKUP)
     enter(page, "Clasificar")
@@ -153,7 +135,7 @@ def test_a_dropped_file_full_of_markup_in_spanish_on_a_phone(visit):
 
     page.goto(advice_url)
     page.get_by_text("Solo añadir filas").click()
-    page.get_by_label("Técnica").last.select_option("copy")
+    page.locator("form:has([value=augment]) [name=technique]").select_option("copy")
     enter(page, "Crear el archivo aumentado")
     page.get_by_role("link", name="augmented.xlsx").wait_for()
     expect(page.get_by_role("cell").first).to_contain_text(MARKUP)
@@ -166,13 +148,14 @@ def test_a_dropped_file_full_of_markup_in_spanish_on_a_phone(visit):
 def test_rules_their_results_and_the_trees(visit, viewport, language):
     page = visit(viewport, language)
     page.goto("/rules")
-    expect(page.locator(".rules tbody tr")).to_have_count(len(augguide.rules()))
+    listed = page.locator(".rules tbody tr:has(a)")
+    expect(listed).to_have_count(len(augguide.rules()))
     inspect(page, "rules")
     page.select_option("[name=task]", "EA")
     page.select_option("[name=baseline]", "plain")
     enter(page, "Filt")
     wanted = augguide.rules(task="EA", baseline="plain")
-    expect(page.locator(".rules tbody tr")).to_have_count(len(wanted))
+    expect(listed).to_have_count(len(wanted))
     with page.expect_navigation():
         page.locator(".rules a").first.click()
     assert page.locator("code").inner_text() in [rule.text for rule in wanted]
@@ -189,19 +172,56 @@ def test_rules_their_results_and_the_trees(visit, viewport, language):
     inspect(page, "results")
 
 
-@pytest.mark.parametrize(
-    ("locale", "words"), [("en-GB", "Two classes"), ("es-CL", "Dos clases"), ("pt-BR", "Duas classes")]
-)
-def test_rules_and_trees_need_no_sideways_scrolling_on_a_phone(visit, locale, words):
-    page = visit(PHONE, locale)
+@pytest.fixture(scope="module")
+def finished(server, example_pool):
+    """One job of each kind but run. They are in English, whatever the page that shows them."""
+    pool = {"unlabelled": ("texts.txt", "\n".join(example_pool[:30]).encode())}
+    jobs = {
+        "augmented": server.submit(technique="eda"),
+        "comparison": server.submit(kind="compare", technique=["eda", "oversample"], classifier=["svm", "nb"]),
+        "labelled": server.submit(kind="label", technique="none", classifier="nb", files=pool),
+    }
+    assert [server.ended(job_id)["status"] for job_id in jobs.values()] == ["done"] * 3
+    return {name: f"/jobs/{job_id}" for name, job_id in jobs.items()}
+
+
+def own_words(page, language):
+    """The page's texts and its report's, less those that say that they are in another language."""
+    script = """language => [...document.querySelectorAll("body *:not(style, textarea, code, pre)")]
+        .filter(element => element.closest("[lang]").lang === language)
+        .flatMap(element => [...element.childNodes].filter(node => node.nodeType === Node.TEXT_NODE))
+        .map(node => node.data.trim())"""
+    return {text for frame in page.frames for text in frame.evaluate(script, language) if text}
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "es-CL", "pt-BR"])
+def test_every_page_fits_both_screens_and_speaks_plainly_in_its_language(visit, server, finished, locale):
+    page, language = visit(DESK, locale), locale[:2]
+    run = server.submit(kind="run", technique="aeda", headers={"Accept-Language": locale})
+    assert server.ended(run)["locale"] == language
     with page.expect_navigation():
         page.locator("[name=example]").click()
-    for name, address in {"advice": f"{page.url}/advice", "rules": "/rules", "trees": "/trees"}.items():
+    addresses = {"start": "/", "columns": page.url, "advice": f"{page.url}/advice", "run": f"/jobs/{run}", **finished}
+    addresses |= {name: f"/{name}" for name in ("jobs", "rules", "trees", "corpora", "docs", "missing")}
+    addresses |= {"rule": "/rules/control/1", "results": "/results?classifier=svm&size=100"}
+    catalogue = {} if language == "en" else translations(language)
+    english = catalogue.keys() - {*catalogue.values(), *TECHNIQUES, "no"}  # "no" is a word of the corpus too
+    for name, address in addresses.items():
         page.goto(address)
-        inspect(page, f"{name}-{locale}")
-        boxes = page.locator(".wide:has(.rules), .card:has(> .tree)")
-        assert set(boxes.evaluate_all("boxes => boxes.map(box => box.scrollWidth <= box.clientWidth)")) == {True}
-    expect(page.locator("main")).to_contain_text(words)
+        texts = own_words(page, language)
+        assert len(texts) > 5, name
+        if language != "en":
+            assert [text for text in texts if text in english or ENGLISH.search(text)] == [], name
+        elif name not in ("comparison", "docs"):  # one explains these terms in its key, and one names the API's types
+            assert [text for text in texts if JARGON.search(text)] == [], name
+        if name == "advice":
+            page.locator(".verdict details:not(.key)").evaluate_all("all => all.forEach(one => one.open = true)")
+        for viewport in (DESK, PHONE):
+            page.set_viewport_size(viewport)
+            inspect(page, f"{name}-{language}")
+            boxes = page.locator(".wide:has(.rules), .card:has(> .tree)")
+            assert all(boxes.evaluate_all("boxes => boxes.map(box => box.scrollWidth <= box.clientWidth)")), name
+            assert (boxes.count() > 0) == (name in ("advice", "rules", "trees"))
 
 
 def test_the_api_docs_need_no_network_and_can_queue_a_job(visit, server, example):

@@ -22,7 +22,9 @@ def test_a_comparison_from_the_advice_page_is_a_job_of_the_api(server):
         assert "<i>" not in page
     figure = server.site.get(re.search(r'<img src="([^"]+)"', page)[1])
     assert figure.headers["Content-Type"].startswith("image/svg+xml")
-    assert "Compare techniques · Technique: eda, em" in " ".join(server.site.get("/jobs").text.split())
+    assert "Compare techniques · Technique: Small word edits (eda), Repeated relabelling (em)" in " ".join(
+        server.site.get("/jobs").text.split()
+    )
 
 
 def test_what_cannot_be_compared_is_refused_before_it_is_queued(server, refusal):

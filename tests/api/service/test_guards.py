@@ -148,7 +148,7 @@ def test_a_new_field_of_free_text_is_known_to_name_nothing_on_the_server():
         if re.search("str|Any|Path", str(field.annotation))
     }
     of_the_table = {"text", "label", "sheet", "group", "time", "unlabelled_text", "positive", "negative", "order"}
-    assert worded == of_the_table | {"language", "descriptions", "protect", "window", "dates", "settings"}
+    assert worded == of_the_table | {"language", "descriptions", "protect", "window", "dates", "settings", "question"}
 
 
 def test_a_path_is_no_file(server, refusal, tmp_path, example):
@@ -161,6 +161,7 @@ def test_a_path_is_no_file(server, refusal, tmp_path, example):
 def test_sizes_and_budgets_have_limits(strict, refusal, example):
     assert strict.post("/profile", example.ljust(1_000_000, b"\n")).status_code == 200
     assert "1 MB" in refusal(strict.post("/profile", b"a" * 5_000_000), 413)["message"]
+    assert "el límite" in refusal(strict.post("/profile?lang=es", b"a" * 5_000_000), 413)["message"]
     assert "unpacked" in refusal(strict.post("/profile", gzip.compress(b"a" * 2_000_001)), 422)["message"]
     assert "40 seconds" in refusal(strict.post("/jobs", budget=41), 422)["message"]
 

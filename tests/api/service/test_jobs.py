@@ -71,6 +71,12 @@ def test_the_model_hands_a_whole_file_back_in_its_format(server, run):
     assert not server.holding("perfecto,5")
 
 
+def test_predictions_can_come_as_a_labelling_tools_file(server, run):
+    answer = server.site.post(f"/jobs/{run['id']}", data={"pasted": "roto", "tool": "label-studio", "question": "tono"})
+    (task,) = answer.json()
+    assert (task["data"]["text"], task["predictions"][0]["result"][0]["from_name"]) == ("roto", "tono")
+
+
 def test_too_many_rows_to_predict_are_refused(server, run, refusal):
     error = refusal(server.post(f"/jobs/{run['id']}/predict-file", b"texto\n" + b"muy bien\n" * 20_001), 422)
     assert "more than 20,000 rows" in error["message"]
@@ -164,6 +170,11 @@ def test_cancelling_stops_the_worker_and_removes_texts_and_vectors(server, refus
         ({"copies": 2}, "copies"),
         ({"kind": "augment", "classifier": "svm"}, "classifier"),
         ({"kind": "train"}, "kind"),
+        ({"kind": "augment", "export": "true"}, "export"),
+        (
+            {"content": b"text,label\n" + b"bien,a|b\nmal,a\nya,b\n" * 9, "multi_label": "true", "export": "true"},
+            "export",
+        ),
         ({"label": "nota"}, "label"),
         ({"technique": "eda", "language": "de"}, "language"),
         ({"files": {"test": ("test.csv", b"")}}, "test"),

@@ -10,7 +10,11 @@ import httpx
 import pandas as pd
 import pytest
 
+import augguide
+from augguide.reports.rules import rule_evidence
 from augguide.selection.evidence import results_behind
+from augguide.workflows.options import ProfileOptions
+from augguide_api.options import KINDS, fields_of, tables_of
 
 
 def test_the_pages_example_is_the_documented_one(example):
@@ -21,7 +25,6 @@ def test_the_language_follows_the_browser_until_one_is_chosen(server):
     spanish = {"Accept-Language": "es-MX,es;q=0.9,en;q=0.5"}
     assert '<html lang="en">' in server.site.get("/").text
     assert '<html lang="es">' in server.site.get("/", headers=spanish).text
-    assert server.post("/recommend", headers=spanish).json()["summary"][1].startswith("Use ")
     server.site.get("/?lang=en")
     assert '<html lang="en">' in server.site.get("/rules", headers=spanish).text
     server.site.cookies.clear()
@@ -91,7 +94,7 @@ def test_a_stale_cancel_button_leaves_a_finished_job(server):
 def test_a_job_links_back_to_its_advice_which_outlives_it(server, advice):
     job = server.site.post(f"{advice}?language=pt", data={"kind": "augment", "technique": "copy"})
     assert link(job, "Back to the advice") == f"{advice}?language=pt"
-    assert "Technique: copy" in server.site.get("/jobs").text
+    assert "Technique: Repeated rows (copy)" in server.site.get("/jobs").text
     server.site.post(f"{job.url}/delete")
     assert server.site.get(advice).status_code == 200
     server.site.post(advice.replace("advice", "delete"))
@@ -177,3 +180,57 @@ def test_a_files_error_is_in_the_pages_language_and_names_the_field(server, lang
     address = server.site.post("/uploads", files=file, follow_redirects=False).headers["Location"]
     alert = re.search(r'role="alert">(.*?)</p>', httpx.get(f"{server.url}{address}?lang={language}").text)[1]
     assert (words in alert, "--" in alert) == (True, False)
+
+
+def test_the_forms_have_every_option_of_their_jobs(server, example_file):
+    table = pd.read_csv(example_file, nrows=40).assign(autor=[f"autor {at % 10}" for at in range(40)])
+    columns = server.site.post("/uploads", files={"file": ("a.csv", table.to_csv(index=False).encode())})
+    assert set(fields_of(ProfileOptions)) - set(re.findall(r'name="(\w+)"', columns.text)) == {"sheet"}
+    forms = dict(
+        re.findall(r'name="kind" value="(\w+)"(.*?)</form>', server.site.get(f"{columns.url}/advice").text, re.S)
+    )
+    for kind, model in KINDS.items():
+        missing = {*fields_of(model), *tables_of(model)} - set(re.findall(r'name="(\w+)"', forms[kind]))
+        # This server's operator has listed no model.
+        assert missing <= {*fields_of(ProfileOptions), "locale", "encoder", "model"}, kind
+
+
+def test_a_form_takes_an_entry_a_line(server, advice):
+    form = {"kind": "augment", "technique": "label-names", "protect": "", "settings": "label-names.seed=4\r\n"}
+    refused = server.site.post(advice, data=form | {"descriptions": "un elogio"})
+    assert (refused.status_code, "no equals sign" in refused.text, ">un elogio<" in refused.text) == (422, True, True)
+    job = server.site.post(advice, data=form | {"descriptions": "positivo=un elogio\r\n\r\nnegativo=una queja"}).url
+    assert server.ended(job.path.split("/")[-1])["result"]["seed"] == 4
+    assert "una queja" in server.api.get(f"{job.path}/files/augmented.csv").text
+
+
+def test_a_label_job_starts_from_its_form(server, advice, example_pool):
+    form = {"kind": "label", "technique": "none", "classifier": "nb", "threshold": "0", "tool": "doccano"}
+    pool = {"unlabelled": ("pool.txt", "\n".join(example_pool[:30]).encode())}
+    assert "“Class of happy emoticons” and" in server.site.post(advice, data=form | {"positive": "a"}, files=pool).text
+    job = server.site.post(advice, data=form, files=pool).url
+    assert server.ended(job.path.split("/")[-1])["result"]["rows"] == 30
+    lines = server.api.get(f"{job.path}/files/labelled.jsonl").text.splitlines()
+    assert [len(json.loads(line)["label"]) for line in lines] == [1] * 30
+
+
+def test_a_filtered_rule_shows_its_own_figures_in_the_list_and_on_its_page(server):
+    whole = {rule.number: rule for rule in augguide.rules()}
+    rule = next(rule for rule in augguide.rules(classifier="svm") if rule.interval != whole[rule.number].interval)
+    listed = server.site.get("/rules", params={"classifier": "svm"})
+    row = next(row for row in listed.text.split("<tr>") if f">Rule {rule.number}<" in row)
+    assert f"<b>{rule.points:+.1f}</b>" in row
+    assert "{:+.1f} to {:+.1f}".format(*rule.interval) in row
+    own = server.site.get(link(listed, f"Rule {rule.number}")).text
+    assert rule_evidence(rule) in own
+    assert f"of {len(results_behind(rule)):,}</caption>" in own
+
+
+def test_every_classifier_that_a_menu_offers_has_advice_and_trees(server, advice):
+    menu = re.search(r'<select name="classifier">(.*?)</select>', server.site.get("/trees").text, re.S)[1]
+    names = re.findall(r'value="(\w+)"', menu)
+    assert len(names) > 2
+    for name in names:
+        assert server.site.get("/trees", params={"classifier": name}).status_code == 200
+        page = server.site.get(advice, params={"classifier": name}).text
+        assert len(re.findall(r'aria-current="true">\s*<p>[^\n]*class="leaf', page)) == 1, name

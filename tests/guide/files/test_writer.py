@@ -11,7 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from augguide.errors import AugguideError
-from augguide.files import Upload, check_output, read, sinks, stream_texts, write
+from augguide.files import Upload, check_output, read, sinks, stream_texts, write, writer
 
 FORMATS = ["csv", "tsv", "xlsx", "jsonl", "parquet"]
 PIECES = [*",;|\t\n\r\"'\\ =aé😀\0\x1b\ufeff\u2028", "NA", "1.0", "_x000D_", "<r>", "</r>", "&amp;", "bueno"]
@@ -148,3 +148,14 @@ def test_parquets_integers_stay_integers_beside_gaps(rows, tmp_path):
     write(read(tmp_path / "in.parquet").table, tmp_path / "out.parquet")
     before, after = (pq.read_table(tmp_path / name).to_pydict() for name in ("in.parquet", "out.parquet"))
     assert repr(after) == repr(before)
+
+
+@pytest.mark.parametrize(("write_it", "part"), [(writer.write, pd.DataFrame({"a": [1]})), (writer.write_bytes, b"a")])
+def test_a_failure_in_making_the_rows_is_not_called_one_of_writing(tmp_path, write_it, part):
+    def parts():
+        yield part
+        raise OSError("The weights cannot be read")
+
+    with pytest.raises(AugguideError, match=r"The work stopped.*The weights cannot be read"):
+        write_it(parts(), tmp_path / "out.csv")
+    assert list(tmp_path.iterdir()) == []

@@ -68,7 +68,7 @@ def fine_tune(
     truth, heft = torch.tensor(targets, device=device()), torch.tensor(weights, dtype=torch.float32, device=device())
     batches = training_batches(texts, plan.batch_size, plan.seed)
     for step, (rows, windows) in enumerate(islice(batches, plan.steps)):
-        report("Fine-tuning", step, plan.steps)
+        report(say("Fine-tuning"), step, plan.steps)
         losses = nn.functional.cross_entropy(network(windows), truth[rows], reduction="none")
         torch.autograd.backward((losses * heft[rows]).mean())
         nn.utils.clip_grad_norm_(tuned + head, 1.0)
@@ -76,7 +76,7 @@ def fine_tune(
         masters.publish()
         network.head.zero_grad()
         rates.step()
-    report("Fine-tuning", plan.steps, plan.steps)
+    report(say("Fine-tuning"), plan.steps, plan.steps)
 
 
 def freeze(encoder: Any, layers: int) -> None:

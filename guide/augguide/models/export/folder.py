@@ -21,46 +21,20 @@ from augguide.encoders import get_encoder
 from augguide.encoders.spec import BUILT_IN
 from augguide.errors import AugguideError
 from augguide.locale import say
-from augguide.models.card import Card
+from augguide.models.card import Card, check_exportable, on_engine
 from augguide.models.export.refit import linear_part, parts_left_out, refit
 from augguide.models.export.result import Exported
 from augguide.storage import atomic_folder
 
 _LIBRARIES = ("numpy", "onnxruntime", "tokenizers")
 _FILES = {"model.onnx", "model.json", "predict.py", "requirements.txt", "README.md"}
-_README = """# A text classifier, exported by augguide
-
-It labels a text as one of: {classes}. It needs no connection.
-
-```sh
-pip install -r requirements.txt
-python predict.py < texts.txt
-```
-
-`predict.py` reads a text a line, in UTF-8, and prints its label, a tab and the confidence. An empty
-line gets neither.
-
-{sentences}
-
-Pretrained models: {engine}.
-
-`model.json` holds words of the training texts, so share this folder as you would share them.
-"""
 
 
 def export_model(
     card: Card, classifier: Classifier, folder: Path, output: str | os.PathLike[str], *, overwrite: bool
 ) -> Exported:
     """`folder` is the saved model's."""
-    if card.profile.get("aspects"):
-        raise AugguideError(say("A model of aspects cannot be exported. Use `augguide predict`, or `augguide.load`."))
-    if classifier.thresholds_ is not None:
-        raise AugguideError(
-            say(
-                "A model that gives a text several labels cannot be exported. Use `augguide predict`, or "
-                "`augguide.load`."
-            )
-        )
+    check_exportable(aspects=bool(card.profile.get("aspects")), multi_label=classifier.thresholds_ is not None)
     exported = Exported(output=Path(output).expanduser(), megabytes=0)
     try:
         _check_output(exported.output, overwrite)
@@ -94,6 +68,22 @@ def _check_output(output: Path, overwrite: bool) -> None:
         )
 
 
+def _readme(classes: list[Any], sentences: list[str], engine: str) -> str:
+    parts = [
+        "# " + say("A text classifier, exported by augguide"),
+        say("It labels a text as one of: {classes}. It needs no connection.", classes=", ".join(map(str, classes))),
+        "```sh\npip install -r requirements.txt\npython predict.py < texts.txt\n```",
+        say(
+            "`predict.py` reads a text a line, in UTF-8, and prints its label, a tab and the confidence. An empty "
+            "line gets neither."
+        ),
+        " ".join(sentences),
+        on_engine(engine),
+        say("`model.json` holds words of the training texts, so share this folder as you would share them."),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
 def _write(folder: Path, card: Card, classifier: Classifier, sentences: list[str]) -> None:
     linear = linear_part(classifier)
     assert linear, "Whatever else it was has been refitted."
@@ -119,9 +109,7 @@ def _write(folder: Path, card: Card, classifier: Classifier, sentences: list[str
         ),
         "predict.py": resources.files(__package__).joinpath("predict.py").read_text("utf-8"),
         "requirements.txt": "".join(f"{name}>={version(name)}\n" for name in _LIBRARIES),
-        "README.md": _README.format(
-            classes=", ".join(map(str, classes)), sentences=" ".join(sentences), engine=classifier.engine or "none"
-        ),
+        "README.md": _readme(classes, sentences, classifier.engine),
     }
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")

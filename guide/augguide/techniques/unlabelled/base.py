@@ -72,7 +72,7 @@ class PoolTechnique(Technique):
         if len(pool) > self.pool_rows:
             notices.info(
                 say(
-                    "Using a sample of {pool_rows:,} pool texts. The setting pool_rows takes more.",
+                    "Using a sample of {pool_rows:,} unlabelled texts. The setting pool_rows takes more.",
                     pool_rows=self.pool_rows,
                 )
             )

@@ -43,11 +43,11 @@ def read_pool(pool: Pool | None, *, like: Corpus) -> Sequence[str]:
     new = distinct(different, like.texts)
     if not new:
         raise AugguideError(
-            say("The pool has no text that the labelled file lacks. Give --unlabelled a file of other texts.")
+            say("Every unlabelled text is in the labelled file. Give --unlabelled a file of other texts.")
         )
     notices.info(
         say(
-            "The pool has {count:,} usable texts of {other_count:,}: {count_3:,} retweets and duplicates were "
+            "{count:,} of {other_count:,} unlabelled texts are usable: {count_3:,} retweets and duplicates were "
             "collapsed, {count_4:,} are labelled already, and {count_5:,} are empty.",
             count=len(new),
             other_count=len(texts),

@@ -34,7 +34,7 @@ class Spool:
             )
         except sqlite3.Error as error:
             raise AugguideError(
-                say("Cannot keep the pool in the temporary folder: {error}. Free some space.", error=error)
+                say("Cannot keep the texts in the temporary folder: {error}. Free some space.", error=error)
             ) from error
 
     def finish(self) -> None:
