@@ -117,7 +117,7 @@ def test_an_interruption_leaves_no_file(labelled, example, tmp_path, monkeypatch
         (["--time", "fecha"], "go together"),
         (["--time", "cuando", "--window", "2d"], "Unknown column 'cuando'"),
         (["--threshold", "65"], "1 or less"),
-        (["--technique", "eda"], "does not learn from a pool"),
+        (["--technique", "eda"], "does not learn from unlabelled texts"),
         (["--set", "teacher=nadie"], "Unknown teacher"),
     ],
 )
