@@ -1,10 +1,9 @@
 """Orders pipelines for a corpus's traits, by adding up the estimator's leaves."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import starmap, takewhile
+from itertools import starmap
 from statistics import fmean
 from typing import Any
 
@@ -20,8 +19,6 @@ class Ranked:
     """The points expected over a plain svm, with `settings`."""
     margin: float
     """Half the width of a 90% interval for `advantage` on one new corpus."""
-    doubt: float
-    """Half the width of a 90% interval for its mean lead over the usual pipeline."""
     finding: Finding | None
     """None for the usual pipeline, and for new text that has too little evidence on such corpora."""
     is_backed: bool
@@ -70,18 +67,14 @@ def forecast(guide: Guide, traits: Traits) -> list[Ranked]:
         return max((one for one in controls if not one.classifier_settings), key=over_usual)
 
     @cache
-    def over_usual(pipeline: Pipeline) -> tuple[float, float]:
-        """The points, and their doubt."""
+    def over_usual(pipeline: Pipeline) -> float:
         before = known[pipeline].against if pipeline.is_control else best_control(pipeline.classifier)
-        points, doubt = over_usual(before) if before else (0, 0)
-        if not (finding := findings[pipeline]):
-            return points, doubt
-        return points + finding.points, math.hypot(doubt, finding.interval[1] - finding.points)
+        return (over_usual(before) if before else 0) + (finding.points if (finding := findings[pipeline]) else 0)
 
     def ranked(pipeline: Pipeline, evidence: Evidence) -> Ranked:
-        (points, doubt), (baseline, _) = over_usual(pipeline), over_usual(BASELINE)
-        is_measured, margin = traits.meet(evidence.measured_on), evidence.margins.get(traits.size, 0)
-        return Ranked(evidence, points - baseline, margin, doubt, findings[pipeline], backed[pipeline], is_measured)
+        advantage, margin = over_usual(pipeline) - over_usual(BASELINE), evidence.margins.get(traits.size, 0)
+        is_measured = traits.meet(evidence.measured_on)
+        return Ranked(evidence, advantage, margin, findings[pipeline], backed[pipeline], is_measured)
 
     return list(starmap(ranked, known.items()))
 
@@ -111,26 +104,26 @@ def _lead(entry: Ranked, other: Ranked) -> float:
     )
 
 
-def order(guide: Guide, entries: Sequence[Ranked]) -> list[Ranked]:
-    """Best first, and what is not backed last.
+def _best_classifier(guide: Guide, backed: Sequence[Ranked]) -> str:
+    """The usual one, unless another is a point better without new text. An extrapolation is too weak a reason."""
+    controls = [entry for entry in backed if entry.pipeline.is_control] or backed
+    usual = next((entry for entry in controls if entry.pipeline.classifier == guide.usual.classifier), controls[0])
+    ahead = (entry for entry in controls if entry.is_measured and entry.advantage >= usual.advantage + LEAST_GAIN)
+    return next(ahead, usual).pipeline.classifier
 
-    Forecasts within a point of each other are a tie. It goes to the usual classifier, and then to the technique that
-    was measured on the most families.
+
+def order(guide: Guide, entries: Sequence[Ranked]) -> list[Ranked]:
+    """The first choice, then the rest by their forecasts, and what is not backed last.
+
+    Techniques within a point of each other are a tie, which goes to the one that was measured on the most families.
     """
     found = sorted(entries, key=lambda entry: (not entry.is_backed, -entry.advantage, str(entry.pipeline)))
     if not (backed := [entry for entry in found if entry.is_backed]):
         return found
-    usual = next((entry for entry in backed if entry.pipeline.classifier == guide.usual.classifier), backed[0])
-    # An extrapolation, or a lead that may be chance, is too weak a reason to change classifiers.
-    ahead = (
-        entry
-        for entry in takewhile(lambda entry: entry.advantage >= usual.advantage + LEAST_GAIN, backed)
-        if entry.is_measured and entry.advantage >= usual.advantage + math.hypot(entry.doubt, usual.doubt)
-    )
-    best = next(ahead, usual)
-    own = [one for one in backed if one.pipeline.classifier == best.pipeline.classifier and not one.pipeline.is_control]
-    widest = max(own, key=lambda entry: len(_by_family(entry)), default=best)
-    first = widest if not best.pipeline.is_control and _lead(best, widest) < LEAST_GAIN else best
+    classifier = _best_classifier(guide, backed)
+    own = [entry for entry in backed if entry.pipeline.classifier == classifier]
+    widest = max(own, key=lambda entry: len(_by_family(entry)))
+    first = widest if _lead(own[0], widest) < LEAST_GAIN else own[0]
     return [first, *(entry for entry in found if entry is not first)]
 
 

@@ -50,14 +50,6 @@ class Validation(BaseModel):
     """Those of `advice_to_augment` that lost more than a point to the best control."""
     intervals_held: int
 
-    def remarks(self) -> list[str]:
-        earned = "" if self.earned_by_departing is None else f", and earned {self.earned_by_departing:+.2f} there"
-        return [
-            f"The advice left the single best pipeline in {self.departures} cases{earned}.",
-            f"It was to augment in {self.advice_to_augment}, and lost over a point in {self.losing_advice} of them.",
-            f"Its 90% interval held in {self.intervals_held} of {self.cases} ({self.intervals_held / self.cases:.0%}).",
-        ]
-
 
 @dataclass(frozen=True)
 class _Case:

@@ -69,7 +69,7 @@ def _again(row: Result, entry: Entry) -> dict[str, float | None]:
 def summarise(rows: Path) -> pd.DataFrame:
     table = pd.read_csv(rows).assign(moved=lambda found: found["now"] - found["then"])
     by_change = table.groupby(["change", "family"])["moved"].mean().groupby("change")
-    summary: pd.DataFrame = by_change.agg(families="count", moved="mean")
+    summary = pd.DataFrame({"families": by_change.count(), "moved": by_change.mean()})
     return summary.round(2).assign(
         interval=by_change.agg(lambda found: "{:+.2f} to {:+.2f}".format(*mean_interval(list(found)))),
         may_stay=(summary["families"] >= LEAST_FAMILIES) & (summary["moved"].abs() < MOST_POINTS),
