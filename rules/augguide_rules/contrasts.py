@@ -55,7 +55,8 @@ def usual_of(effects: Effects) -> Pipeline:
     """The best of the classifiers that were widely measured."""
     found = bases(effects)
     simplest = found[BASELINE.classifier]
-    wide = [one for one in found.values() if len(effects[one]) >= _AS_WIDELY * len(effects[simplest])]
+    everywhere = effects[simplest].keys()
+    wide = [one for one in found.values() if len(effects[one].keys() & everywhere) >= _AS_WIDELY * len(everywhere)]
 
     def lead(pipeline: Pipeline) -> float:
         cells = between(effects, pipeline, simplest).cells

@@ -126,6 +126,10 @@ def estimated(
         )
     runs, usual = _runs(results), usual_of(effects)
     estimates = {estimate.contrast.pipeline: estimate for estimate in fit(contrasts_of(effects), least)}
+    for name, base in bases(effects).items():
+        if base != usual and base not in estimates:
+            template = "Rules need {name} and svm, weighted alike, on the same {least} families. Run more corpora."
+            raise TableError(template, name=name, least=least)
     guide = Guide(
         scope=_scope(runs, effects[BASELINE]),
         usual=usual,

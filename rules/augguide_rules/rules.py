@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from augguide_rules.figures import ByFamily, Figures, mean_by_family
 from augguide_rules.pipeline import Level, Pipeline, level_of
@@ -29,6 +29,12 @@ class Rule(Figures):
     classifiers: list[str]
     class_weights: list[bool]
     conditions: Conditions
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def points(self) -> float:
+        """The graded figure, which sets the level."""
+        return super().points
 
 
 class Choice(BaseModel):

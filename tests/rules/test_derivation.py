@@ -154,6 +154,17 @@ def test_a_task_with_few_families_is_pooled_and_too_few_in_all_are_refused(made_
         derive(made_up(planted, families=3))
 
 
+def test_classifiers_that_never_met_on_a_corpus_are_refused(table):
+    def is_kept(row):
+        return (int(row.family[6:]) < 6) == (row.classifier == "svm") or (row.classifier, row.class_weights) == (
+            "svm",
+            False,
+        )
+
+    with pytest.raises(TableError, match="fused and svm"):
+        derive(list(filter(is_kept, table)))
+
+
 def test_a_classifier_is_not_chosen_on_an_extrapolation(made_up):
     def is_long(row):
         return int(row.family[6:]) >= 12

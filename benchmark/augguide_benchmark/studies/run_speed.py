@@ -32,6 +32,7 @@ CASES = {
     "100 tweets": Case(("es-emoevales",), 100),
     "500 tweets": Case(("es-emoevales",), 500),
     "500 tweets in 3 classes": Case(("pt-tweets-mg",), 500, 1),
+    "500 English tweets": Case(("en-airline",), 500, 1),
     "2,000 tweets": Case(("es-emoevales",), 2_000, 1),
     "20,000 short texts": Case(("en-mpqa", "en-sst2"), 20_000, 1),
     "770 questions in 77 classes": Case(("en-banking77",), 770, 1),

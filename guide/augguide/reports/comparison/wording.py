@@ -72,10 +72,14 @@ def findings(result: CompareResult) -> list[str]:
         said.append(say("New text clearly helped in these cases: {pipelines}.", pipelines=listed(helped)))
     elif adding:
         said.append(
-            say("No technique clearly beat training without new text. The intervals show how large a gain may have been missed.")
+            say(
+                "No technique clearly beat training without new text. The intervals show how large a gain may have been missed."
+            )
         )
     if harmed:
-        said.append(say("These did clearly worse than training without new text: {pipelines}.", pipelines=listed(harmed)))
+        said.append(
+            say("These did clearly worse than training without new text: {pipelines}.", pipelines=listed(harmed))
+        )
     return said
 
 
