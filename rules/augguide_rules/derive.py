@@ -9,7 +9,7 @@ from augguide_rules.contrasts import Contrast, bases, contrasts_of, doubling, us
 from augguide_rules.cost import fit_cost
 from augguide_rules.effects import Cell, Effects, family_means, measure_effects, pipeline_of, scores_by_cell
 from augguide_rules.estimates import Estimate, fit
-from augguide_rules.guide import Evidence, Finding, Gap, Guide, Scope
+from augguide_rules.guide import ANY_TASK, Evidence, Finding, Gap, Guide, Scope
 from augguide_rules.intervals import t_quantile
 from augguide_rules.pipeline import BASELINE, LEAST_ASPECT_FAMILIES, LEAST_FAMILIES, LEAST_GAIN, Pipeline, unaugmented
 from augguide_rules.ranking import forecast
@@ -168,6 +168,7 @@ def derive(results: Sequence[Result], *, aspects: bool = False) -> Guide:
         evidence.doubling = _findings(by_base.get(evidence.pipeline))
     guide.rules = rule_groups(estimate for estimate in estimates if not estimate.contrast.against)
     guide.plain_rules = rule_groups(_papers_view(effects, least), by_gain=True)
-    guide.choices = choice_groups(estimate for estimate in estimates if estimate.contrast.against)
+    steps = [estimate for estimate in estimates if estimate.contrast.against]
+    guide.choices = {task or ANY_TASK: choice_groups(steps, task) for task in (None, *TASKS)}
     guide.trees = grow_trees(guide)
     return guide

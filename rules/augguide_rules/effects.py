@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import product, starmap
 from statistics import fmean
+from typing import NamedTuple
 
 from augguide_rules.pipeline import BASELINE, CONTROLS, Pipeline, unaugmented
 from augguide_rules.rules import Rule
@@ -28,9 +29,8 @@ class Cell:
     traits: Traits = field(compare=False)
 
 
-@dataclass(frozen=True)
-class Effect:
-    """Means over the repeats, in points."""
+class Effect(NamedTuple):
+    """In points: of one repeat, or their mean."""
 
     gain: float
     net_gain: float
@@ -75,41 +75,52 @@ def best_elsewhere(rivals: Sequence[Scores], repeat: int) -> float | None:
     return max(complete, key=lambda scores: sum(scores[other] for other in others))[repeat] if complete else None
 
 
+def _by_repeat(by_pipeline: dict[Pipeline, Scores], pipeline: Pipeline) -> dict[int, Effect]:
+    baseline, plain = (by_pipeline.get(other, {}) for other in (BASELINE, unaugmented(pipeline.classifier)))
+    controls = [
+        scores
+        for other, scores in by_pipeline.items()
+        if other.is_control
+        and other.classifier == pipeline.classifier
+        and other.classifier_settings == pipeline.classifier_settings
+    ]
+    return {
+        repeat: Effect(score - plain[repeat], score - control, score - baseline[repeat])
+        for repeat, score in by_pipeline.get(pipeline, {}).items()
+        if repeat in plain and repeat in baseline and (control := best_elsewhere(controls, repeat)) is not None
+    }
+
+
 def measure_effects(results: Sequence[Result]) -> Effects:
     effects: Effects = defaultdict(dict)
     for cell, by_pipeline in scores_by_cell(results).items():
-        baseline = by_pipeline.get(BASELINE, {})
-        for pipeline, scores in by_pipeline.items():
-            plain = by_pipeline.get(unaugmented(pipeline.classifier), {})
-            controls = [
-                rival
-                for other, rival in by_pipeline.items()
-                if other.is_control
-                and other.classifier == pipeline.classifier
-                and other.classifier_settings == pipeline.classifier_settings
-            ]
-            paired = [
-                (score - plain[repeat], score - control, score - baseline[repeat])
-                for repeat, score in scores.items()
-                if repeat in plain and repeat in baseline and (control := best_elsewhere(controls, repeat)) is not None
-            ]
-            if paired:
+        for pipeline in by_pipeline:
+            if paired := _by_repeat(by_pipeline, pipeline).values():
                 effects[pipeline][cell] = Effect(*map(fmean, zip(*paired, strict=True)))
     return dict(effects)
 
 
-def behind(rule: Rule, results: Sequence[Result]) -> list[Result]:
-    """The rows that `rule` was computed from, less those that they were compared with."""
+class Compared(Result):
+    gain: float
+    net_gain: float
+
+
+def behind(rule: Rule, results: Sequence[Result]) -> list[Compared]:
+    """The rows that `rule` was computed from, each with its differences from the rows that it was compared with."""
     techniques, classifiers = {*rule.techniques, *CONTROLS}, {*rule.classifiers, BASELINE.classifier}
     compared = [run for run in results if run.technique in techniques and run.classifier in classifiers]
-    effects = measure_effects(compared)
-    counted = {
-        (pipeline, cell.corpus, cell.size)
-        for pipeline in starmap(_pipeline, product(rule.techniques, rule.classifiers, rule.class_weights))
-        for cell in effects[pipeline]
+    effects = {
+        (pipeline, cell.corpus, cell.size, repeat): effect
+        for cell, by_pipeline in scores_by_cell(compared).items()
         if cell.traits.meet(rule.conditions) and (rule.pooled or cell.traits.task == rule.task)
+        for pipeline in starmap(_pipeline, product(rule.techniques, rule.classifiers, rule.class_weights))
+        for repeat, effect in _by_repeat(by_pipeline, pipeline).items()
     }
-    return [run for run in compared if (pipeline_of(run), run.corpus, run.size) in counted and not run.settings]
+    return [
+        Compared(**dict(run), gain=round(effect.gain, 2), net_gain=round(effect.net_gain, 2))
+        for run in compared
+        if not run.settings and (effect := effects.get((pipeline_of(run), run.corpus, run.size, run.repeat)))
+    ]
 
 
 def family_means(values: Iterable[tuple[Cell, float]]) -> dict[str, float]:

@@ -53,13 +53,13 @@ class Estimate:
                     yield self.claimed(part if task else part._replace(conditions=leaf.conditions))
 
     def claimed(self, part: Part) -> Part:
-        """What new text or an encoder adds falls as a corpus grows, so it is not claimed beyond the sizes measured."""
+        """What new text or an encoder adds depends on a corpus's size, so it is claimed only for those measured."""
         if self.contrast.against and not self.contrast.pipeline.classifier_settings:
             return part
-        counted = _of_both_tasks(part.conditions)
+        counted = _of_both_tasks(part.conditions) if part.pooled else part.conditions
         sizes = part.conditions.get("size", VALUES["size"])
-        while sizes[1:] and not self.contrast.within(counted | {"size": sizes[-1:]}):
-            sizes = sizes[:-1]
+        met = [at for at, size in enumerate(sizes) if self.contrast.within(counted | {"size": (size,)})]
+        sizes = sizes[met[0] : met[-1] + 1] if met else ()
         return part if sizes == VALUES["size"] else part._replace(conditions=part.conditions | {"size": sizes})
 
     def summary(self, verdict: Callable[[ByFamily], Hashable], task: Task | None, unknown: Hashable) -> Iterator[Part]:

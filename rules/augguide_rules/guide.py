@@ -12,6 +12,7 @@ from augguide_rules.table import shipped_folder
 from augguide_rules.traits import TITLES, Conditions, Task, Traits
 
 FILE_NAME = "guide.json"
+ANY_TASK = "any"
 FREE = "free"
 """In the place of a classifier's name, where the user has fixed none."""
 POOL, POOL_ANSWERS = "Unlabelled text", {False: "absent", True: "at hand"}
@@ -119,7 +120,8 @@ class Guide(BaseModel):
     rules: list[Group] = []
     plain_rules: list[Group] = []
     """The paper's view: unweighted pipelines, all graded by gain."""
-    choices: list[Group] = []
+    choices: dict[str, list[Group]] = {}
+    """By task, or `ANY_TASK`."""
     trees: dict[str, dict[Task, Tree]] = {}
     """By the classifier that is fixed, or `FREE`."""
 

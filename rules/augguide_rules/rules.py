@@ -101,7 +101,7 @@ class Group(BaseModel):
             {
                 **dict(figures),
                 "number": self.number,
-                "text": _notation(level, techniques, classifiers, [] if plain else weights, conditions),
+                "text": _notation(level, task, techniques, classifiers, [] if plain else weights, conditions),
                 "task": task,
                 "level": level,
                 "harmful": figures.interval[1] < 0,
@@ -137,12 +137,18 @@ def _each(pipelines: Sequence[Pipeline], part: str) -> list[str]:
 
 
 def _notation(
-    level: Level, techniques: list[str], classifiers: list[str], weights: Sequence[bool], conditions: Conditions
+    level: Level,
+    task: Task,
+    techniques: list[str],
+    classifiers: list[str],
+    weights: Sequence[bool],
+    conditions: Conditions,
 ) -> str:
     clauses = {
         "DA": techniques,
         "Classification": classifiers,
         "Weights": ["on" if weighted else "off" for weighted in weights] if len(weights) == 1 else [],
+        "Task": [task],
         **{TITLES[trait]: list(conditions[trait]) for trait in VALUES if trait in conditions},
     }
     return f"{level} WHEN " + " & ".join(

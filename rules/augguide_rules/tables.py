@@ -10,7 +10,7 @@ from augguide_rules.figures import ByFamily, Figures
 from augguide_rules.merging import joined
 from augguide_rules.pipeline import LEAST_GAIN, LEVELS, Level, Pipeline, level_of
 from augguide_rules.rules import Group
-from augguide_rules.traits import TASKS
+from augguide_rules.traits import TASKS, Task
 
 Block = dict[Pipeline, Part]
 """Its parts have the same conditions."""
@@ -77,13 +77,14 @@ def _is_better(found: ByFamily) -> bool:
     return Figures.of(found).points >= LEAST_GAIN
 
 
-def choice_groups(estimates: Iterable[Estimate]) -> list[Group]:
+def choice_groups(estimates: Iterable[Estimate], task: Task | None) -> list[Group]:
     """Classifiers and their settings have a line each. The classifiers that a control serves alike share one."""
     own, controls, against = [], [], {}
     for estimate in estimates:
         contrast = _as_read(estimate.contrast)
         pipeline = contrast.pipeline
-        for part in replace(estimate, contrast=contrast).summary(_is_better, None, unknown=None):
+        parts = replace(estimate, contrast=contrast).summary(_is_better, task, unknown=None)
+        for part in (part for part in parts if not part.pooled):
             if pipeline.classifier_settings or (contrast.against or pipeline).classifier != pipeline.classifier:
                 own.append(_group({pipeline: estimate.claimed(part)}, against=contrast.against))
             else:

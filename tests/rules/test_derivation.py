@@ -4,9 +4,10 @@ import random
 from collections import Counter
 from itertools import product
 
+import pandas as pd
 import pytest
 
-from augguide.selection.evidence import choices_of, rules_of
+from augguide.selection.evidence import choices_of, rules_of, runs_behind
 from augguide_benchmark.results import append_results, write_results
 from augguide_rules.derive import derive
 from augguide_rules.effects import behind, best_elsewhere, measure_effects
@@ -42,7 +43,7 @@ def guide(table):
 
 def test_the_planted_rule_is_found_and_leads_to_its_rows(guide, table):
     (rule,) = (rule for rule in rules_of(guide, technique="eda") if (rule.task, rule.level) == ("SA", "Good"))
-    assert rule.text == "Good WHEN DA IS eda & Classification IS svm & Weights IS on & Samples IS XS OR S"
+    assert rule.text == "Good WHEN DA IS eda & Classification IS svm & Weights IS on & Task IS SA & Samples IS S"
     assert (rule.families, rule.helped) == (6, 6)
     assert (rule.gain, rule.net_gain) == pytest.approx((6, 4), abs=0.3)
     rows = behind(rule, table)
@@ -89,6 +90,20 @@ def test_a_merged_rule_has_the_figures_of_the_filter(made_up):
     assert "svm" not in fused.text
 
 
+def test_a_choice_has_the_figures_of_the_task(made_up):
+    guide = derive(made_up(lambda row: (row.classifier == "fused") * (4 if row.classes == 2 else 10), noise=0))
+    leads = [choices_of(guide, classifier="svm", task=task)[0] for task in (None, "SA", "EA")]
+    assert [(lead.points, lead.families) for lead in leads] == [(-7, 12), (-4, 6), (-10, 6)]
+
+
+@pytest.mark.parametrize("classifier", ["ensemble", "svm", "lstm"])
+def test_a_shipped_rule_can_be_recomputed_from_its_runs(classifier):
+    for rule in rules_of(shipped_guide(), technique="examples", classifier=classifier):
+        runs = pd.DataFrame(map(dict, runs_behind(rule)))
+        means = runs.groupby(["family", "corpus", "size"])[["gain", "net_gain"]].mean().groupby("family").mean()
+        assert [len(means), *means.mean()] == pytest.approx([rule.families, rule.gain, rule.net_gain], abs=0.02)
+
+
 def test_a_poor_rule_counts_the_families_that_it_helped(made_up):
     guide = derive(made_up(lambda row: (row.technique == "eda") * (2 if int(row.family[6:]) < 4 else -1), noise=0))
     assert {(rule.level, rule.helped, rule.families) for rule in rules_of(guide, technique="eda")} == {("Poor", 2, 6)}
@@ -105,11 +120,11 @@ def test_examples_are_graded_and_advised_only_for_classes_that_they_know(made_up
     assert [rank(guide, traits)[0].pipeline.technique for traits in (known, SMALL)] == ["examples", "none"]
 
 
-def test_new_text_is_not_advised_for_larger_corpora_than_were_measured(made_up):
+def test_new_text_is_advised_only_for_the_sizes_that_were_measured(made_up):
     guide = derive(made_up(lambda row: 4 * (row.technique == "eda")))
     sizes = (SMALL.model_copy(update={"size": size}) for size in ("XS", "M", "L"))
-    assert [rank(guide, traits)[0].pipeline.technique for traits in sizes] == ["eda", "eda", "none"]
-    assert all(rule.conditions == {"size": ("XS", "S", "M")} for rule in rules_of(guide, technique="eda"))
+    assert [rank(guide, traits)[0].pipeline.technique for traits in sizes] == ["none", "eda", "none"]
+    assert all(rule.conditions == {"size": ("S", "M")} for rule in rules_of(guide, technique="eda"))
 
 
 @pytest.mark.parametrize(("lead", "settings"), [(3, {"encoder": "other"}), (0.5, {})])
@@ -217,7 +232,7 @@ def test_a_split_needs_a_trait_that_predicts(made_up, seed):
     lengths = {f"family{at}": random.Random(seed + at).choice([5, 20]) for at in range(20)}
     table = [row.model_copy(update={"mean_words": lengths[row.family]}) for row in table]
     for rule in rules_of(derive([row for row in table if (row.family, row.size) != ("family4", 500)])):
-        assert rule.conditions == {"size": ("XS", "S") if rule.level == "Very good" else ("M",)}
+        assert rule.conditions == {"size": ("S",) if rule.level == "Very good" else ("M",)}
 
 
 def test_a_kind_of_corpus_with_few_families_is_a_gap(made_up):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from augguide import AugguideError
 from augguide.locale import say
@@ -14,21 +15,23 @@ from augguide.reports.rules import (
     choice_sentence,
     key_to_notation,
     key_to_rules,
+    key_to_runs,
     key_to_trees,
     on_gaps,
     rule_evidence,
     rule_sentence,
-    status_title,
     task_title,
 )
-from augguide.selection.evidence import results_behind, trees
+from augguide.selection.evidence import runs_behind, trees
 from augguide.workflows.options import RulesOptions
 from augguide.workflows.rules import Matches, matching
 from augguide_api.cli.terminal import bulleted, columns, show, show_json, wrapped
 from augguide_rules.guide import Tree
 from augguide_rules.rules import Choice, Rule
-from augguide_rules.table import Result
 from augguide_rules.traits import Task
+
+if TYPE_CHECKING:
+    from augguide_rules.effects import Compared
 
 
 def rule_lines(rule: Rule, *, notation: bool = True) -> list[str]:
@@ -63,17 +66,18 @@ def _table_lines(found: Matches, *, plain: bool) -> Iterator[str]:
     yield from bulleted(say("Key"), dict.fromkeys(key))
 
 
-def _result_lines(results: Sequence[Result]) -> list[str]:
+def _result_lines(results: "Sequence[Compared]") -> list[str]:
     heads = (say("Corpus"), say("Rows"), say("Repeat"), say("Technique"), say("Classifier"), say("Class weights"))
     cells = (
         (
             *(run.corpus, run.rows, run.repeat, run.technique, run.classifier),
             say("yes") if run.class_weights else say("no"),
-            *(run.added_rows, status_title(run.status) if run.macro_f1 is None else f"{run.macro_f1:.1f}"),
+            *(run.added_rows, f"{run.macro_f1:.1f}", f"{run.gain:+.1f}", f"{run.net_gain:+.1f}"),
         )
         for run in results
     )
-    return columns([(*heads, say("Added rows"), "macro-F1"), *cells])
+    figures = (say("Added rows"), "macro-F1", say("Gain"), say("Net gain"))
+    return [*columns([(*heads, *figures), *cells]), *bulleted(say("Key"), key_to_runs())]
 
 
 def _branch_lines(branches: Sequence[Branch], indent: str) -> Iterator[str]:
@@ -108,7 +112,7 @@ def show_rules(file: Path | None, options: RulesOptions, rows: int | None, *, ch
         raise AugguideError(
             say("No rule {rows} matches. Leave out --rows to see the rules with their numbers.", rows=rows)
         )
-    runs = results_behind(rule, results=options.results, aspects=found.aspects)
+    runs = runs_behind(rule, results=options.results, aspects=found.aspects)
     if as_json:
         return show_json(runs)
     key = [*key_to_rules([rule], plain=options.baseline == "plain"), key_to_notation()]

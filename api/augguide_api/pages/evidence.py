@@ -1,5 +1,6 @@
 """The rules, the trees, and the results and corpora behind them."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -9,7 +10,7 @@ from flask import Blueprint, Response, abort, request
 import augguide
 from augguide.locale.names import menu_entry
 from augguide.reports.rules import level_title, on_gaps
-from augguide.selection.evidence import results_behind, trees
+from augguide.selection.evidence import results_behind, runs_behind, trees
 from augguide.workflows.options import RuleFilters, RulesOptions
 from augguide.workflows.rules import matching
 from augguide_api.http.advice import TreeFilter
@@ -28,7 +29,7 @@ _RESULTS_A_PAGE = 100
 _CREDIT_COLUMNS = ("name", "family", "rows", "classes", "credit", "licence", "source")
 
 
-def _runs(results: list[Result]) -> dict[str, Any]:
+def _runs(results: Sequence[Result]) -> dict[str, Any]:
     """A page of them, each beside its baseline."""
     start = max(0, request.args.get("start", 0, int))
     shown = slice(start, start + _RESULTS_A_PAGE)
@@ -64,7 +65,7 @@ def rules() -> Response:
 def rule(baseline: str, number: int) -> Response:
     listed = augguide.rules(baseline=baseline, **query(RuleFilters).given("technique", "classifier"))
     found = next((one for one in listed if one.number == number), None) or abort(404)
-    return page("rule.html", rule=found, **_runs(results_behind(found)))
+    return page("rule.html", rule=found, **_runs(runs_behind(found)))
 
 
 @routes.get("/results")

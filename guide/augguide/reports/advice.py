@@ -111,7 +111,7 @@ def _on_closest(closest: Recommendation) -> str:
 
 def _on_pool(first: Recommendation, use: Recommendation) -> str:
     template = "With about 2,000 unlabelled texts, {technique} would be expected to add {net_gain:+.1f} points."
-    sentence = say(template, technique=title_of(use.technique), net_gain=use.net_gain)
+    sentence = say(template, technique=title_of(use.technique), net_gain=min(use.gain, use.net_gain))
     if use.backed and use.advantage > first.advantage:
         return f"{sentence} {say('If you have such texts, give them with --unlabelled.')}"
     return f"{sentence} {say('That is no clear gain on this advice.')}"

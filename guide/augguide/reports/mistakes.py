@@ -26,6 +26,8 @@ def on_mistakes(result: RunResult) -> list[str]:
     ranked = sorted(result.class_scores, key=lambda scores: scores.f1)
     weakest = [
         say("“{label}” (F1 {f1:.0f}; {recall:.0f} of 100 are found)", **dict(scores))
+        if scores.recall <= scores.precision
+        else say("“{label}” (F1 {f1:.0f}; {precision:.0f} of 100 texts given this label have it)", **dict(scores))
         for scores in ranked[: min(_WEAKEST, len(ranked) // 2)]
         if scores.f1 < ranked[-1].f1
     ]

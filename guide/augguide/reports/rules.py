@@ -112,7 +112,7 @@ def rule_evidence(rule: Rule) -> str:
             say(template, points=rule.points, span=span(rule.interval)),
             *[say("It does harm.")] * rule.harmful,
             say("It helped on {helped} of {families} datasets.", **dict(rule)),
-            *[say("They include some with another number of classes.")] * rule.pooled,
+            *[say("Too few had this number of classes, so those with any number count.")] * rule.pooled,
         ]
     )
 
@@ -232,6 +232,19 @@ def key_to_rules(rules: Sequence[Rule], choices: Sequence[Choice] = (), *, plain
         * bool(rules),
         say("Datasets that share texts count as one. To help or to be better on one is to gain a point or more."),
         *key_to_traits(set[str]().union(*(one.conditions for one in rules), *(one.conditions for one in choices))),
+    ]
+
+
+def key_to_runs() -> list[str]:
+    return [
+        say(
+            "Gain is the points over the same classifier with nothing added. Net gain is over its best "
+            "choice without new text."
+        ),
+        say(
+            "A rule averages them over the repeats, then within each set of datasets that share texts, then "
+            "over those sets."
+        ),
     ]
 
 

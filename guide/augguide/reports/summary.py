@@ -76,7 +76,7 @@ def _on_choice(result: RunResult) -> list[str]:
         template = "The advice was {pipeline}, which failed or did not fit in the time budget."
         found.append(say(template, pipeline=named(result.first_choice or advised.pipeline)))
     elif chosen is not advised:
-        template = "It was chosen because it did clearly better on your rows than the advice, {pipeline}."
+        template = "It was chosen because it did better on your rows than the advice, {pipeline}."
         found.append(say(template, pipeline=candidate_title(advised, result)))
     elif result.fixed:
         found.append(say("It follows the options that you gave."))
@@ -85,6 +85,9 @@ def _on_choice(result: RunResult) -> list[str]:
     top = max(scored, key=lambda one: (one.score, one is chosen))
     if top is chosen:
         return found + [say("Nothing else that was tried scored higher.")] * (len(scored) > 1)
+    if top is advised:
+        template = "Its score is shown lower all the same, since a winner's score is cut by what may have been luck."
+        return [*found, say(template)]
     if all(getattr(top, part) == value for part, value in result.fixed.items()):
         template = "{pipeline} scored {score:.1f}, but a lead so small may be luck, and is no reason to switch."
     else:
@@ -116,13 +119,17 @@ def _on_augmentation(result: RunResult) -> str:
 
 def _on_undecided(result: RunResult, gain: NetGain) -> str:
     if gain.expected is None:
-        return say("Your rows cannot tell the two apart, and the benchmark has no figure for this pair.")
-    template = "Your rows cannot tell the two apart. On data like yours, the benchmark expects {points:+.1f} points."
+        return say("Your rows cannot show whether that is luck, and the benchmark has no figure for this pair.")
+    template = (
+        "Your rows cannot show whether that is luck. On data like yours, the benchmark expects {points:+.1f} points."
+    )
     reasons = {
         (True, True): say("So the new rows were kept."),
         (False, False): say("So the new rows were left out."),
         (False, True): say("Weighed with what your rows show, that is too little to keep the new rows."),
-        (True, False): say("The new rows were kept, because you asked for them or your rows lean their way."),
+        (True, False): say("The new rows were kept, as you asked.")
+        if "technique" in result.fixed
+        else say("The new rows were kept, because your rows lean their way."),
     }
     return f"{say(template, points=gain.expected)} {reasons[result.pipeline == gain.pipeline, gain.expected > 0]}"
 

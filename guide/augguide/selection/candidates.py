@@ -136,7 +136,8 @@ class Candidates:
     def expected_lead(self, pipeline: Pipeline, other: Pipeline) -> float | None:
         """By the evidence, where it has both."""
         entries = [self._ranked.get(one.without_settings()) for one in (pipeline, other)]
-        return entries[0].advantage - entries[1].advantage if entries[0] and entries[1] else None
+        known = [entry.advantage for entry in entries if entry and (entry.finding or entry.pipeline.is_control)]
+        return known[0] - known[1] if len(known) == 2 else None
 
     def _other_heads(self, favourite: Pipeline) -> list[Pipeline]:
         """They cost no more encoding, and differ too much between corpora for the evidence to choose."""
@@ -183,9 +184,10 @@ class Candidates:
             and self._lead(entry.pipeline, weighted) >= _REAL_CHANCE
             and self._lead(favourite, entry.pipeline) < _REAL_CHANCE
         ]
-        # Where the labels are codes, only the rows can tell whether the collection has their classes.
-        if self._profile.traits.coverage == "own" and not self._profile.aspects:
-            likely += [one for name in FROM_COLLECTION if (one := weighted.replaced(technique=name)) in self._ranked]
+        # Where the evidence is silent on examples, as when the labels are codes, only the rows can tell.
+        if self._profile.size != "L":
+            written = (self._ranked.get(weighted.replaced(technique=name)) for name in FROM_COLLECTION)
+            likely += [entry.pipeline for entry in written if entry and not entry.finding]
         own = {"classifier": favourite.classifier, **self.constraints.fixed}
         return [self._with_settings(pipeline.replaced(**own)) for pipeline in [*pooled[:1], *likely[:_MOST_TECHNIQUES]]]
 

@@ -3,14 +3,18 @@
 import os
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from augguide.errors import AugguideError, chosen
 from augguide.locale import say
 from augguide_rules import table
-from augguide_rules.guide import FREE, Guide, Tree, shipped_guide
+from augguide_rules.guide import ANY_TASK, FREE, Guide, Tree, shipped_guide
 from augguide_rules.rules import Choice, Group, Rule
 from augguide_rules.table import Result
 from augguide_rules.traits import TASKS, Conditions, Task, Traits
+
+if TYPE_CHECKING:
+    from augguide_rules.effects import Compared
 
 Results = str | os.PathLike[str] | None
 """A results table of the user's own, which is added to the shipped one."""
@@ -22,16 +26,7 @@ def guide_for(results: Results = None, *, aspects: bool = False) -> Guide:
         return shipped_guide(aspects=aspects)
     from augguide_rules.derive import derive  # it loads scipy, which shipped advice does without
 
-    return derive(_all_results(results, aspects), aspects=aspects)
-
-
-def _all_results(results: Results, aspects: bool) -> list[Result]:
-    if results is None:
-        return _shipped_results(aspects)
-    try:
-        return table.latest(_shipped_results(aspects) + table.read_results(Path(results)))
-    except table.TableError as error:
-        raise AugguideError(say(error.template, **error.values)) from error
+    return derive(results_behind(results, aspects=aspects), aspects=aspects)
 
 
 def trees(
@@ -56,11 +51,13 @@ def rules_of(
     return [rule for group in groups if (rule := group.rule(technique, classifier, plain=plain))]
 
 
-def choices_of(guide: Guide, traits: Traits | None = None, *, classifier: str | None = None) -> list[Choice]:
-    """With `classifier`, those in which it stands on either side."""
+def choices_of(
+    guide: Guide, traits: Traits | None = None, *, classifier: str | None = None, task: str | None = None
+) -> list[Choice]:
+    """With `classifier`, those in which it stands on either side. With `task`, the figures are of its corpora."""
     found = (
         group.choice(classifier) or (group.against and group.against.classifier == classifier and _rival(group))
-        for group in guide.choices
+        for group in guide.choices[task or ANY_TASK]
         if _holds(group.conditions, traits)
     )
     return [choice for choice in found if choice]
@@ -76,12 +73,19 @@ def _holds(conditions: Conditions, traits: Traits | None) -> bool:
     return traits is None or traits.meet(conditions)
 
 
-def results_behind(rule: Rule | None = None, *, results: Results = None, aspects: bool = False) -> list[Result]:
-    """The table's rows: all of them, or those of the pipelines and corpora that `rule` is about."""
+def results_behind(results: Results = None, *, aspects: bool = False) -> list[Result]:
+    if results is None:
+        return _shipped_results(aspects)
+    try:
+        return table.latest(_shipped_results(aspects) + table.read_results(Path(results)))
+    except table.TableError as error:
+        raise AugguideError(say(error.template, **error.values)) from error
+
+
+def runs_behind(rule: Rule, *, results: Results = None, aspects: bool = False) -> "list[Compared]":
     from augguide_rules.effects import behind
 
-    rows = _all_results(results, aspects)
-    return behind(rule, rows) if rule else rows
+    return behind(rule, results_behind(results, aspects=aspects))
 
 
 @cache

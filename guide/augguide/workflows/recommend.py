@@ -71,16 +71,16 @@ def _recommendations(
     return [recommendation(entry) for entry in ranking if entry.finding or entry.pipeline.is_control]
 
 
-def _most_helpful(guide: Guide, found: Profile, classifier: str) -> list[Help]:
+def _most_helpful(guide: Guide, found: Profile, classifier: str, pool_uses: Sequence[Recommendation]) -> list[Help]:
     entries = [one for one in forecast(guide, with_examples(found.traits)) if one.pipeline.classifier == classifier]
     written = [one.finding for one in entries if one.pipeline.technique in FROM_COLLECTION]
-    pooled = [one.finding for one in entries if one.evidence.needs_pool and not found.multi_label]
     doubled = [finding_for(one.evidence.doubling, found.traits) for one in entries]
-    helps = [
-        Help.model_validate({"what": what, "gain": max(gains)})
-        for what, findings in (("examples", written), ("unlabelled texts", pooled), ("twice the labels", doubled))
-        if (gains := [finding.points for finding in findings if finding])
-    ]
+    gains = {
+        "examples": [finding.points for finding in written if finding],
+        "unlabelled texts": [min(use.gain, use.net_gain) for use in pool_uses if use.classifier == classifier],
+        "twice the labels": [finding.points for finding in doubled if finding],
+    }
+    helps = [Help.model_validate({"what": what, "gain": known[0]}) for what, known in gains.items() if known]
     return sorted(helps, key=lambda one: -one.gain)
 
 
@@ -110,7 +110,7 @@ def recommend(source: Source | Corpus, options: RecommendOptions) -> Advice:
                 names=", ".join(measured),
             )
         )
-    with_pool = [] if has_pool else applicable(guide, found, classifier=classifier, has_pool=True)
+    with_pool = applicable(guide, found, classifier=classifier, has_pool=True)
     with_pool = [entry for entry in with_pool if entry.evidence.needs_pool]
     recommendations = _recommendations(ranking, guide, found, corpus, options, pool_rows)
     pool_uses = _pool_uses(_recommendations(with_pool, guide, found, corpus, options, pool_rows))
@@ -125,7 +125,8 @@ def recommend(source: Source | Corpus, options: RecommendOptions) -> Advice:
         caveats.append(wording.on_installing(best.pipeline, best.advantage - ranking[0].advantage, command))
     language, on_rows = wording.on_language(found, guide.scope.languages), wording.on_rows(found)
     lacks_examples = found.language in LANGUAGE_NAMES and found.traits.coverage == "own" and not found.aspects
-    helps = _most_helpful(guide, found, first.classifier)
+    helps = _most_helpful(guide, found, first.classifier, pool_uses)
+    pool_uses = [] if has_pool else pool_uses
     summary = language + wording.summary(found, recommendations, helps, lacks_examples=lacks_examples)
     rules = rules_of(guide, found.traits, classifier=first.classifier)
     return Advice(

@@ -44,15 +44,10 @@ def matching(options: RulesOptions, source: "Source | Corpus | None" = None) -> 
             classifier = classifier or applicable(guide, found)[0].pipeline.classifier
     is_plain = options.baseline == "plain"
     rules = rules_of(guide, traits, technique=options.technique, classifier=classifier, plain=is_plain)
-    choices = [] if is_plain or options.level else choices_of(guide, traits, classifier=classifier)
+    choices = [] if is_plain or options.level else choices_of(guide, traits, classifier=classifier, task=options.task)
     return Matches(
         [rule for rule in rules if options.task in (None, rule.task) and options.level in (None, rule.level)],
-        [
-            choice
-            for choice in choices
-            if options.technique in (None, choice.use.technique)
-            and options.task in (None, *choice.conditions.get("task", [options.task]))
-        ],
+        [choice for choice in choices if options.technique in (None, choice.use.technique)],
         [] if aspects else [gap for gap in guide.scope.gaps if not traits or gap.holds_for(traits)],
         aspects,
     )

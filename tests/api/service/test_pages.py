@@ -12,7 +12,7 @@ import pytest
 
 import augguide
 from augguide.reports.rules import rule_evidence
-from augguide.selection.evidence import results_behind
+from augguide.selection.evidence import results_behind, runs_behind
 from augguide.workflows.options import ProfileOptions
 from augguide_api.options import KINDS, fields_of, tables_of
 
@@ -223,7 +223,7 @@ def test_a_filtered_rule_shows_its_own_figures_in_the_list_and_on_its_page(serve
     assert "{:+.1f} to {:+.1f}".format(*rule.interval) in row
     own = server.site.get(link(listed, f"Rule {rule.number}")).text
     assert rule_evidence(rule) in own
-    assert f"of {len(results_behind(rule)):,}</caption>" in own
+    assert f"of {len(runs_behind(rule)):,}</caption>" in own
 
 
 def test_every_classifier_that_a_menu_offers_has_advice_and_trees(server, advice):

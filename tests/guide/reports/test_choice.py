@@ -25,6 +25,7 @@ def test_the_options_are_the_reason_where_they_were_given(result):
         ("nb", "nb", {}, 60, ["what the benchmark advises", "Nothing else that was tried scored higher"]),
         ("nb", "nb", {}, 71, ["what the benchmark advises", "scored 71.0, but a lead so small may be luck"]),
         ("svm", "svm", {}, 60, ["better on your rows than the advice, the basic word classifier"]),
+        ("svm", "svm", {}, 71, ["did better on your rows", "shown lower all the same"]),
         ("nb", "ensemble", {}, 60, ["The advice was the combined classifier", "did not fit"]),
         ("nb", "nb", {"classifier": "nb"}, 90, ["scored 90.0, but your options rule it out"]),
     ],

@@ -73,7 +73,8 @@ def findings(result: CompareResult) -> list[str]:
     elif adding:
         said.append(
             say(
-                "No technique clearly beat training without new text. The intervals show how large a gain may have been missed."
+                "No technique clearly beat training without new text. The intervals show "
+                "how large a gain may have been missed."
             )
         )
     if harmed:
