@@ -1,4 +1,4 @@
-"""`table.tex`: a table to `\\input`, which needs no package."""
+"""`table.tex`: tables to `\\input`, which need no package."""
 
 from collections.abc import Iterable
 
@@ -15,7 +15,8 @@ _COMMANDS = {
 }
 _ESCAPES = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {mark: f"\\{name}{{}}" for mark, name in _COMMANDS.items()}
 _LAST_LATIN = "ÿ"
-_CLASSIFIERS_IN_SMALL_TYPE = 3
+# More would not fit across a page.
+_CLASSIFIERS_A_TABLE = 3
 
 
 def escaped(text: str) -> str:
@@ -32,9 +33,14 @@ def _line(titles: Iterable[str], figures: Iterable[str] = ()) -> str:
 
 
 def latex_table(result: CompareResult) -> str:
-    classifiers = list(result.by_classifier())
+    starts = range(0, len(result.by_classifier()), _CLASSIFIERS_A_TABLE)
+    return "\n".join(_table(result, slice(start, start + _CLASSIFIERS_A_TABLE)) for start in starts)
+
+
+def _table(result: CompareResult, columns: slice) -> str:
+    classifiers = list(result.by_classifier())[columns]
     body = []
-    for row in wording.rows(result):
+    for row in (cells[columns] for cells in wording.rows(result)):
         title = wording.row_title(row[0])
         for head, *figures in zip(wording.heads(result), *map(wording.figures, row), strict=True):
             if any(figures):
@@ -45,7 +51,7 @@ def latex_table(result: CompareResult) -> str:
         r"\begin{table}[htbp]",
         r"\centering",
         rf"\caption{{{escaped(wording.caption(result))}}}",
-        r"\small" if len(classifiers) <= _CLASSIFIERS_IN_SMALL_TYPE else r"\scriptsize\setlength{\tabcolsep}{3pt}",
+        r"\footnotesize",
         rf"\begin{{tabular}}{{ll{'r' * len(classifiers)}}}",
         r"\hline",
         _line(["", "", *classifiers]),
