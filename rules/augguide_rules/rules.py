@@ -144,7 +144,7 @@ def _notation(
     weights: Sequence[bool],
     conditions: Conditions,
 ) -> str:
-    clauses = {
+    clauses: dict[str, Sequence[str]] = {
         "DA": techniques,
         "Classification": classifiers,
         "Weights": ["on" if weighted else "off" for weighted in weights] if len(weights) == 1 else [],
