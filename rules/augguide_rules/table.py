@@ -52,9 +52,9 @@ class Result(BaseModel):
     mean_words: float
     imbalance: float
     formality: Formality
-    covered: float = 0
+    covered: float = 0.0
     """The share of the classes that the shipped examples know by name."""
-    feelings: float = 0
+    feelings: float = 0.0
     """The share that are polarities, emotions or offence."""
     test_rows: int
     pool_rows: int = 0

@@ -77,7 +77,7 @@ def _result_lines(results: "Sequence[Compared]") -> list[str]:
         for run in results
     )
     figures = (say("Added rows"), "macro-F1", say("Gain"), say("Net gain"))
-    return [*columns([(*heads, *figures), *cells]), *bulleted(say("Key"), key_to_runs())]
+    return columns([(*heads, *figures), *cells])
 
 
 def _branch_lines(branches: Sequence[Branch], indent: str) -> Iterator[str]:
@@ -116,5 +116,5 @@ def show_rules(file: Path | None, options: RulesOptions, rows: int | None, *, ch
     if as_json:
         return show_json(runs)
     key = [*key_to_rules([rule], plain=options.baseline == "plain"), key_to_notation()]
-    key += explained(rule.classifiers + rule.techniques)
+    key += key_to_runs() + explained(rule.classifiers + rule.techniques)
     return show(*rule_lines(rule), "", *_result_lines(runs), *bulleted(say("Key"), key))

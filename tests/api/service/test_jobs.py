@@ -103,7 +103,7 @@ def test_a_workbook_keeps_its_numbers_dates_and_booleans(server, example_file, k
 
 
 def test_a_label_job_labels_its_pool(server, example_pool):
-    pool = {"unlabelled": ("pool.txt", "\n".join(example_pool[:30]).encode())}
+    pool = {"unlabelled": ("texts.txt", "\n".join(example_pool[:30]).encode())}
     job = server.ended(server.submit(kind="label", technique="none", classifier="nb", threshold=0, files=pool))
     labelled = pd.read_csv(io.BytesIO(server.api.get(f"/jobs/{job['id']}/files/labelled.csv").content))
     assert labelled["predicted"].value_counts().to_dict() == job["result"]["labelled"]

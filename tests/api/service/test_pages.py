@@ -206,7 +206,7 @@ def test_a_form_takes_an_entry_a_line(server, advice):
 
 def test_a_label_job_starts_from_its_form(server, advice, example_pool):
     form = {"kind": "label", "technique": "none", "classifier": "nb", "threshold": "0", "tool": "doccano"}
-    pool = {"unlabelled": ("pool.txt", "\n".join(example_pool[:30]).encode())}
+    pool = {"unlabelled": ("texts.txt", "\n".join(example_pool[:30]).encode())}
     assert "“Class of happy emoticons” and" in server.site.post(advice, data=form | {"positive": "a"}, files=pool).text
     job = server.site.post(advice, data=form, files=pool).url
     assert server.ended(job.path.split("/")[-1])["result"]["rows"] == 30

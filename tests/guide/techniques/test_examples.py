@@ -15,6 +15,8 @@ from augguide.techniques import make_technique
 from augguide.techniques.examples.names import named_classes
 from augguide.techniques.examples.shipped import known_classes, schemes, sentences
 from augguide.text.duplicates import duplicate_key
+from augguide.workflows.options import RunOptions
+from augguide.workflows.run import checked_request
 
 LANGUAGES = ("es", "pt", "en")
 POLARITIES = {"negativo": "negative", "neutro": "neutral", "positivo": "positive"}
@@ -161,11 +163,13 @@ def test_the_prompt_has_the_classes_and_none_of_the_texts(command, example_file,
     assert not any(text in prompt for text in example.texts)
 
 
-def test_it_is_advised_only_for_classes_that_the_collection_may_cover(table):
-    def advised(names):
-        renamed = table.assign(label=table["label"].map(dict(zip(POLARITIES, names, strict=True))))
-        return "examples" in {item.technique for item in augguide.recommend(renamed).recommendations}
-
-    assert advised(POLARITIES)
-    assert advised("123")
-    assert not advised(["tornillería", "fontanería", "jardinería"])
+@pytest.mark.parametrize(
+    ("names", "advised", "tried"),
+    [(POLARITIES, True, True), ("123", False, True), (["tornillería", "fontanería", "jardinería"], False, False)],
+)
+def test_it_is_advised_for_known_names_and_tried_for_codes_too(table, names, advised, tried):
+    renamed = table.assign(label=table["label"].map(dict(zip(POLARITIES, names, strict=True))))
+    assert ("examples" in {item.technique for item in augguide.recommend(renamed).recommendations}) == advised
+    candidates = checked_request(renamed, RunOptions()).candidates
+    favourite = candidates.preferences()[0]
+    assert ("examples" in {one.technique for one in (favourite, *candidates.rivals(favourite))}) == tried
