@@ -14,7 +14,7 @@ from augguide import AugguideError
 from augguide.classifiers.nb import NaiveBayes
 from augguide.evaluation.significance import holm
 from augguide.progress import listening
-from augguide.reports.comparison.latex import escaped
+from augguide.reports.comparison.latex import escaped, latex_table
 from augguide.techniques.back_translation.apertium import Apertium
 from augguide.techniques.eda import Eda
 
@@ -172,3 +172,12 @@ def test_holm_keeps_the_order_and_lies_below_bonferroni(p_values):
 @given(st.text(st.one_of(st.sampled_from("\\{}$&#^_%~\n"), st.characters()), max_size=20))
 def test_no_text_is_a_latex_command(text):
     assert not re.search(r"[\\{}$&#^_%~\n]|[^\x20-\xff]", re.sub(r"\\[&%$#_{}]|\\text[a-z]+\{\}", "", escaped(text)))
+
+
+def test_latex_has_a_table_for_every_three_classifiers(rows, tmp_path):
+    result = augguide.compare(
+        rows, tmp_path / "out", technique="none", classifier=["nb", "svm", "ngrams", "linguistic"]
+    )
+    latex = latex_table(result)
+    assert re.findall(r"\\begin\{tabular\}\{(\w+)\}", latex) == ["llrrr", "llr"]
+    assert all(latex.count(f"& {name} ") == 1 for name in result.by_classifier())
