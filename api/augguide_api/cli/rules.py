@@ -76,7 +76,7 @@ def _result_lines(results: "Sequence[Compared]") -> list[str]:
         )
         for run in results
     )
-    figures = (say("Added rows"), "macro-F1", say("Gain"), say("Net gain"))
+    figures = (say("Added rows"), "macro-F1", say("Gain"), say("From new text"))
     return columns([(*heads, *figures), *cells])
 
 

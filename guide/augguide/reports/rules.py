@@ -237,10 +237,8 @@ def key_to_rules(rules: Sequence[Rule], choices: Sequence[Choice] = (), *, plain
 
 def key_to_runs() -> list[str]:
     return [
-        say(
-            "Gain is the points over the same classifier with nothing added. Net gain is over its best "
-            "choice without new text."
-        ),
+        say("The gain is the points over the same classifier with nothing added."),
+        say("“From new text” is the lead over the same classifier's best choice without new text."),
         say(
             "A rule averages them over the repeats, then within each set of datasets that share texts, then "
             "over those sets."
