@@ -4,7 +4,8 @@ from augguide.files.aspects.rows import AspectCounts
 from augguide.locale import capitalised, listed, named, say, translated
 from augguide.locale.names import key_to, title_of
 from augguide.reports.advice import key_to_leaders
-from augguide.reports.rules import condition, key_to_rules, span
+from augguide.reports.rules import key_to_rules, span
+from augguide.reports.traits import condition
 from augguide.selection.advice import Advice
 from augguide.selection.profile import LEAST_ROWS_TO_LEARN, Profile
 from augguide.text.formality import INFORMAL_FROM

@@ -9,19 +9,16 @@ from augguide import AugguideError
 from augguide.locale import say
 from augguide.locale.names import explained, key_to
 from augguide.reports.rules import (
-    Branch,
-    branches_of,
     choice_evidence,
     choice_sentence,
     key_to_notation,
     key_to_rules,
     key_to_runs,
-    key_to_trees,
-    on_gaps,
     rule_evidence,
     rule_sentence,
-    task_title,
 )
+from augguide.reports.traits import on_gaps, task_title
+from augguide.reports.trees import Branch, branches_of, key_to_trees
 from augguide.selection.evidence import runs_behind, trees
 from augguide.workflows.options import RulesOptions
 from augguide.workflows.rules import Matches, matching

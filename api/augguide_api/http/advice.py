@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, RootModel
 import augguide
 from augguide import classifiers
 from augguide.corpus import Corpus
-from augguide.reports.rules import task_title
+from augguide.reports.traits import task_title
 from augguide.reports.tree_picture import tree_svg
 from augguide.selection.advice import Advice
 from augguide.selection.evidence import trees

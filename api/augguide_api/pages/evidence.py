@@ -9,7 +9,8 @@ from flask import Blueprint, Response, abort, request
 
 import augguide
 from augguide.locale.names import menu_entry
-from augguide.reports.rules import level_title, on_gaps
+from augguide.reports.rules import level_title
+from augguide.reports.traits import on_gaps
 from augguide.selection.evidence import results_behind, runs_behind, trees
 from augguide.workflows.options import RuleFilters, RulesOptions
 from augguide.workflows.rules import matching

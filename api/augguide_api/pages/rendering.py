@@ -8,7 +8,7 @@ from flask import Blueprint, Response, render_template, request, send_from_direc
 
 from augguide import locale
 from augguide.locale import Locale, capitalised, named, names, say, translatable, translated
-from augguide.reports import rules
+from augguide.reports import rules, traits, trees
 from augguide_api.http.context import settings
 from augguide_api.http.language import wished_locale
 from augguide_api.options import Model, fields_of, requested
@@ -137,6 +137,8 @@ def _shared() -> dict[str, Any]:
         "titles": field_titles(),
         "names": names,
         "words": rules,
+        "trait_words": traits,
+        "tree_words": trees,
         "menus": {
             field: {name: names.menu_entry(name) for name in known}
             for field, known in (("technique", names.TECHNIQUES), ("classifier", names.CLASSIFIERS))

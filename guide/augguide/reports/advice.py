@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from augguide.locale import capitalised, listed, named, say, translatable, translated
 from augguide.locale.names import CLASS_WEIGHTS, description_of, settings_title, title_of
-from augguide.reports.rules import on_gaps, on_points
+from augguide.reports.rules import on_points
 from augguide.reports.samples import on_sample
+from augguide.reports.traits import on_gaps
 from augguide.selection.advice import Help, Recommendation
 from augguide.selection.profile import LEAST_ROWS_TO_LEARN, Profile
 from augguide_rules.guide import Scope

@@ -1,54 +1,19 @@
-"""Rules and trees in plain words. `rules` prints them without loading what reads a corpus."""
+"""Rules in plain words. `rules` prints them without loading what reads a corpus."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from augguide.locale import capitalised, either, named, say, translatable, translated
-from augguide.locale.names import key_to, settings_title, title_of
-from augguide_rules.guide import POOL, POOL_ANSWERS, Gap, Tree
-from augguide_rules.pipeline import Pipeline
+from augguide.locale import capitalised, either, say, translatable, translated
+from augguide.locale.names import settings_title, title_of
+from augguide.reports.traits import condition, key_to_traits
 from augguide_rules.rules import Choice, Rule
-from augguide_rules.traits import SIZES, TITLES, Conditions
+from augguide_rules.traits import Conditions
 
-_TASKS = {"SA": translatable("two classes"), "EA": translatable("more than two classes")}
 _LEVELS = {
     "Very good": translatable("Very good"),
     "Good": translatable("Good"),
     "Slight": translatable("Slight"),
     "Poor": translatable("Poor"),
 }
-_VALUES: dict[tuple[str, ...], str] = {
-    ("task", "SA"): _TASKS["SA"],
-    ("task", "EA"): _TASKS["EA"],
-    ("coverage", "own"): translatable("classes of your own"),
-    ("coverage", "common"): translatable("common classes other than feelings"),
-    ("coverage", "feelings"): translatable("classes of feeling"),
-    ("coverage", "common", "feelings"): translatable("common classes"),
-    ("coverage", "own", "common"): translatable("classes other than feelings"),
-    ("classes", "some"): translatable("under 25 classes"),
-    ("classes", "many"): translatable("25 classes or more"),
-    ("language", "other"): translatable("texts that are not in English"),
-    ("language", "en"): translatable("texts in English"),
-    ("length", "short"): translatable("short texts"),
-    ("length", "medium"): translatable("texts of medium length"),
-    ("length", "long"): translatable("long texts"),
-    ("length", "short", "medium"): translatable("short or medium texts"),
-    ("length", "medium", "long"): translatable("medium or long texts"),
-    ("formality", "formal"): translatable("formal texts"),
-    ("formality", "informal"): translatable("informal texts"),
-    ("imbalance", "low"): translatable("even classes"),
-    ("imbalance", "medium"): translatable("uneven classes"),
-    ("imbalance", "high"): translatable("very uneven classes"),
-    ("imbalance", "low", "medium"): translatable("classes that are not very uneven"),
-    ("imbalance", "medium", "high"): translatable("uneven or very uneven classes"),
-    ("support", "few"): translatable("under 20 rows a class"),
-    ("support", "enough"): translatable("20 rows a class or more"),
-}
-_TRAITS = {title: trait for trait, title in TITLES.items()}
-
-
-def task_title(task: str) -> str:
-    return capitalised(translated(_TASKS[task]))
 
 
 def level_title(level: str) -> str:
@@ -58,22 +23,6 @@ def level_title(level: str) -> str:
 def status_title(status: str) -> str:
     """Of a run that has no score."""
     return {"failed": say("failed"), "not applicable": say("not applicable")}.get(status, status)
-
-
-def _rows(sizes: Sequence[str]) -> str:
-    least, beyond = SIZES[sizes[0]], next((rows for rows in SIZES.values() if rows > SIZES[sizes[-1]]), None)
-    if not beyond:
-        return say("{least:,} rows or more", least=least)
-    if not least:
-        return say("under {beyond:,} rows", beyond=beyond)
-    return say("{least:,} to {most:,} rows", least=least, most=beyond - 1)
-
-
-def condition(trait: str, values: Sequence[str]) -> str:
-    if trait == "size":
-        return _rows(values)
-    together = _VALUES.get((trait, *values))
-    return translated(together) if together else either([translated(_VALUES[trait, value]) for value in values])
 
 
 def _when(conditions: Conditions) -> str:
@@ -144,70 +93,8 @@ def choice_evidence(choice: Choice) -> str:
     return say(template, span=span(choice.interval), **dict(choice))
 
 
-class Branch(NamedTuple):
-    answer: str
-    outcome: str
-    """What to use, if it is a leaf."""
-    adds_text: bool
-    is_taken: bool
-    branches: list["Branch"]
-
-
-def _answer(question: str | None, answer: str) -> str:
-    if question == POOL:
-        return say("You have unlabelled texts") if answer == POOL_ANSWERS[True] else say("You have no unlabelled texts")
-    return capitalised(condition(_TRAITS[str(question)], answer.split(" OR ")))
-
-
-def _branch(answer: str, tree: Tree, path: Sequence[str] | None) -> Branch:
-    """`path` is None off the corpus's way."""
-    steps = {answer: f"{tree.question} IS {answer}" for answer in tree.branches}
-    onward = [
-        _branch(_answer(tree.question, step), rest, path[1:] if path and path[0] == steps[step] else None)
-        for step, rest in tree.branches.items()
-    ]
-    outcome, adds_text = (named(tree.use), not tree.use.is_control) if tree.use else ("", False)
-    return Branch(answer, outcome, adds_text, path is not None, onward)
-
-
-def branches_of(tree: Tree, path: Sequence[str] | None = None) -> list[Branch]:
-    """`path` is as `Tree.follow` gives it. A tree that asks nothing is one line."""
-    root = _branch(say("Any data"), tree, path)
-    return root.branches or [root]
-
-
-def leaves_of(*trees: Tree) -> list[Pipeline]:
-    return [use for tree in trees for use in ([tree.use] if tree.use else leaves_of(*tree.branches.values()))]
-
-
-def on_gaps(gaps: Sequence[Gap]) -> str:
-    template = "{kind} (datasets: {families})"
-    kinds = ", ".join(say(template, kind=condition(gap.trait, [gap.value]), families=gap.families) for gap in gaps)
-    return say(
-        "Too little evidence for data with {task} and {kinds}.", task=translated(_TASKS[gaps[0].task]), kinds=kinds
-    )
-
-
 def on_points() -> str:
     return say("Points are of macro-F1, a score from 0 to 100 in which all classes count alike.")
-
-
-def key_to_traits(traits: Collection[str] = tuple(TITLES)) -> list[str]:
-    found = []
-    if "coverage" in traits:
-        template = (
-            "Common classes are those that Augguide has written examples of, judging by their names. Classes of "
-            "feeling are those on polarity, emotions or offence. Any others are your own."
-        )
-        found.append(say(template))
-    if "length" in traits:
-        found.append(say("Short texts have under 15 words on average, and long ones over 40."))
-    if "imbalance" in traits:
-        template = (
-            "Classes are uneven where the largest has 1.5 times the rows of the smallest, and very uneven from 5."
-        )
-        found.append(say(template))
-    return found
 
 
 def key_to_notation() -> str:
@@ -244,12 +131,3 @@ def key_to_runs() -> list[str]:
             "over those sets."
         ),
     ]
-
-
-def key_to_trees(*trees: Tree) -> list[str]:
-    how = say("Follow the lines that are true of your data. The last one says what to use.")
-    return [how, *key_to_traits(_asked(trees)), *key_to(leaves_of(*trees))]
-
-
-def _asked(trees: Iterable[Tree]) -> set[str]:
-    return {trait for tree in trees for trait in (_TRAITS.get(str(tree.question), ""), *_asked(tree.branches.values()))}

@@ -3,7 +3,7 @@
 from html import escape
 from textwrap import wrap
 
-from augguide.reports.rules import Branch, branches_of, key_to_trees
+from augguide.reports.trees import Branch, branches_of, key_to_trees
 from augguide_rules.guide import Tree
 
 _ROW, _KEY_ROW, _CHARACTER, _PADDING, _GAP = 32, 18, 7.3, 9, 30

@@ -6,7 +6,8 @@ import pytest
 
 import augguide
 from augguide.locale.names import title_of
-from augguide.reports.rules import branches_of, leaves_of, rule_evidence
+from augguide.reports.rules import rule_evidence
+from augguide.reports.trees import branches_of, leaves_of
 from augguide.selection.evidence import trees
 from augguide_rules.guide import POOL, POOL_ANSWERS, Tree
 from augguide_rules.pipeline import unaugmented

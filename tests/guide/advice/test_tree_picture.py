@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 
 from augguide.locale import speaking
-from augguide.reports.rules import leaves_of
 from augguide.reports.tree_picture import tree_svg
+from augguide.reports.trees import leaves_of
 from augguide.selection.evidence import trees
 
 SVG = "{http://www.w3.org/2000/svg}"
