@@ -10,6 +10,8 @@ from pydantic import BaseModel, Field, RootModel
 
 from augguide.files import Upload
 from augguide.locale import say
+from augguide.models.card import check_exportable
+from augguide.selection.result import RunResult
 from augguide.workflows.options import PredictOptions
 from augguide_api.http import schemas
 from augguide_api.http.bodies import received
@@ -18,7 +20,7 @@ from augguide_api.jobs.folders import JobFolder
 from augguide_api.jobs.models import Job
 from augguide_api.jobs.predicting import Prediction
 from augguide_api.options import KINDS, requested, tables_of
-from augguide_api.problems import Failure, RefusalError
+from augguide_api.problems import Failure, RefusalError, blaming
 
 routes = APIBlueprint(
     "jobs", __name__, url_prefix=API, abp_tags=[{"name": "Jobs"}], abp_responses={"422": Failure, "default": Failure}
@@ -85,6 +87,21 @@ def with_model(job_id: str) -> JobFolder:
     return jobs().folder(job_id)
 
 
+def export_job(job_id: str) -> Job:
+    with_model(job_id)
+    run = jobs().get(job_id)
+    assert isinstance(run.result, RunResult)
+    with blaming("id"):
+        check_exportable(aspects=bool(run.result.profile.aspects), multi_label=run.result.profile.multi_label)
+    return jobs().export(run)
+
+
+def _accepted(job: Job) -> Response:
+    response = answer(job, 202)
+    response.location = url_for(".job", id=job.id)
+    return response
+
+
 def predicted_file(job_id: str, upload: Upload, values: Mapping[str, Any]) -> Response:
     with jobs().uploads.scratch() as scratch:
         labelled = jobs().predictor.file(with_model(job_id), upload, requested(PredictOptions, values), scratch)
@@ -98,10 +115,7 @@ def submit() -> Response:
     the corpus and from the `unlabelled` texts, and labels those. A `compare` makes a table of techniques by
     classifiers, and takes several of each.
     """
-    job = jobs().submit(*received(*tables_of(*KINDS.values())))
-    response = answer(job, 202)
-    response.location = url_for(".job", id=job.id)
-    return response
+    return _accepted(jobs().submit(*received(*tables_of(*KINDS.values()))))
 
 
 @routes.get("/jobs", responses={200: JobList})
@@ -152,3 +166,11 @@ def predict_file(path: JobPath) -> Response:
     """
     values, files = received()
     return predicted_file(path.id, files["file"], values)
+
+
+@routes.post("/jobs/<id>/export", responses={202: Job})
+def export(path: JobPath) -> Response:
+    """Export a job's model
+    The answer is a new job, whose `export.zip` predicts without augguide.
+    """
+    return _accepted(export_job(path.id))

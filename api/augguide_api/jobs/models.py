@@ -14,6 +14,8 @@ from augguide_api.options import JobRequest, Kind
 from augguide_api.problems import Problem
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
+JobKind = Literal[Kind, "export"]
+"""An export starts from another job's model, and the others from a corpus."""
 
 
 class Record(BaseModel):
@@ -27,6 +29,8 @@ class Record(BaseModel):
     """The pages' upload that it was made from."""
     fingerprint: str | None = None
     """Of all that the pages' form sent, so that a form that is sent twice makes one job."""
+    exports: str | None = None
+    """The job whose model this one exports."""
 
     @property
     def asked(self) -> dict[str, Any]:
@@ -41,18 +45,26 @@ class Progress(BaseModel):
     total: int | None = None
 
 
+class Export(BaseModel):
+    """What an export tells of itself. The library's own account names a folder of the server."""
+
+    megabytes: float
+    refit: dict[str, Any] | None
+    summary: list[str]
+
+
 class Outcome(BaseModel):
     """How it ended. It is written once, and last."""
 
     error: Problem | None = None
-    result: RunResult | Summary | Labelling | CompareResult | None = None
+    result: RunResult | Summary | Labelling | CompareResult | Export | None = None
     notices: list[str] = []
     files: list[str] = []
 
 
 class Job(Outcome):
     id: str
-    kind: Kind
+    kind: JobKind
     status: Status
     created: datetime
     name: str | None = Field(default=None, description="The corpus's file name. A cancelled job has none.")

@@ -21,10 +21,10 @@ from augguide.files import Upload
 from augguide.locale import current, say, speaking, translatable
 from augguide_api.jobs.admission import admitted
 from augguide_api.jobs.folders import ID_PATTERN, JobFolder, Uploads, new_id, remove
-from augguide_api.jobs.models import Job, Outcome, Progress, Record, Status
+from augguide_api.jobs.models import Job, JobKind, Outcome, Progress, Record, Status
 from augguide_api.jobs.predicting import Predictor
 from augguide_api.jobs.workers import Workers
-from augguide_api.options import JobRequest, Kind, filled
+from augguide_api.options import JobRequest, filled
 from augguide_api.problems import Problem, RefusalError
 from augguide_api.settings import Settings
 
@@ -49,9 +49,9 @@ _DEADLY = Problem(
 )
 
 
-def _fingerprint(upload_id: str, request: JobRequest, files: Mapping[str, Upload]) -> str:
+def _fingerprint(source_id: str, request: JobRequest, files: Mapping[str, Upload]) -> str:
     tables = {field: (upload.name, sha256(upload.content).hexdigest()) for field, upload in files.items()}
-    return sha256(json.dumps([upload_id, request.model_dump(), tables], sort_keys=True).encode()).hexdigest()
+    return sha256(json.dumps([source_id, request.model_dump(), tables], sort_keys=True).encode()).hexdigest()
 
 
 def _is_news(entry: logging.LogRecord) -> bool:
@@ -100,14 +100,14 @@ class Jobs:
             }
         )
 
-        def workflow_of(kind: Kind) -> Callable[[str], None]:
+        def workflow_of(kind: JobKind) -> Callable[[str], None]:
             @DBOS.workflow(name=kind, max_recovery_attempts=_SERVER_LIVES)
             def workflow(job_id: str) -> None:
                 self._see_through(job_id)
 
             return workflow
 
-        self._workflows = {kind: workflow_of(kind) for kind in get_args(Kind)}
+        self._workflows = {kind: workflow_of(kind) for kind in get_args(JobKind)}
         DBOS.logger.addFilter(_is_news)
         DBOS.launch()
         DBOS.register_queue(_QUEUE, worker_concurrency=1, polling_interval_sec=0.2)
@@ -199,15 +199,26 @@ class Jobs:
         request = admitted({"locale": current.get()} | filled(values), files, self._settings)
         names = {field: upload.name for field, upload in files.items()}
         fingerprint = _fingerprint(upload_id, request, files) if upload_id else None
+        record = Record(options=request, names=names, upload=upload_id, fingerprint=fingerprint)
+        return self._enqueue(request.kind, record, files)
+
+    def export(self, run: Job) -> Job:
+        """It is a job of its own, as the model may have to be trained again. Asking twice gives the same one."""
+        request = JobRequest(locale=current.get())
+        fingerprint = _fingerprint(run.id, request, {})
+        record = Record(options=request, names={"file": run.name or ""}, fingerprint=fingerprint, exports=run.id)
+        return self._enqueue("export", record, {})
+
+    def _enqueue(self, kind: JobKind, record: Record, files: Mapping[str, Upload]) -> Job:
         folder = self.folder(job_id := new_id())
         try:
-            folder.create(Record(options=request, names=names, upload=upload_id, fingerprint=fingerprint), files)
+            folder.create(record, files)
             with self._changing, SetWorkflowID(job_id):
-                if earlier := self._sent_before(fingerprint):
+                if earlier := self._sent_before(record.fingerprint):
                     remove(folder.path)
                     return earlier
                 self._check_room()
-                DBOS.enqueue_workflow(_QUEUE, self._workflows[request.kind], job_id)
+                DBOS.enqueue_workflow(_QUEUE, self._workflows[kind], job_id)
         except Exception:
             remove(folder.path)
             raise

@@ -20,6 +20,7 @@ from filelock import FileLock
 import augguide
 from augguide.cache import keep_texts_in
 from augguide.corpus import Corpus
+from augguide.errors import AugguideError
 from augguide.files import write_if_it_fits
 from augguide.files.corpora import own_extension
 from augguide.files.predictions import TOOL_EXTENSIONS
@@ -34,7 +35,7 @@ from augguide.workflows.augment import augment_corpus
 from augguide.workflows.label import Labelling
 from augguide.workflows.options import AugmentOptions, CompareOptions, RunOptions
 from augguide_api.jobs.folders import JobFolder, remove
-from augguide_api.jobs.models import Outcome, Progress, Record
+from augguide_api.jobs.models import Export, Outcome, Progress, Record
 from augguide_api.options import corpus_of
 from augguide_api.problems import UNEXPECTED, problem_of
 from augguide_api.settings import limit_unpacking
@@ -91,12 +92,17 @@ def _pack(folder: Path) -> None:
             archive.write(path, path.relative_to(folder.parent), method)
 
 
-def _export(output: Path) -> None:
+def _export(run: JobFolder, output: Path) -> Export:
     report(say("Exporting the model"), 0, None)
-    for sentence in augguide.load(output).export(output / "export", overwrite=True).sentences():
-        notices.info("%s", sentence)
+    try:
+        exported = augguide.load(run.output).export(output / "export", overwrite=True)
+    except Exception:
+        if run.record():
+            raise
+        raise AugguideError(say("The job that trained this model was deleted. Train it again to export it.")) from None
     _pack(output / "export")
     remove(output / "export")
+    return Export(**exported.model_dump(exclude={"output"}), summary=exported.sentences())
 
 
 def _downloads(output: Path) -> list[str]:
@@ -109,13 +115,18 @@ def _downloads(output: Path) -> list[str]:
 
 
 def work(folder: JobFolder, record: Record) -> Outcome:
-    files, output = folder.files(record), folder.output
+    output = folder.output
+    if record.exports:
+        output.mkdir(exist_ok=True)
+        return Outcome(result=_export(JobFolder(folder.path.parent / record.exports), output), files=_downloads(output))
+    files = folder.files(record)
     options = record.options.options(files)
     corpus = corpus_of(files["file"], options)
     if isinstance(options, RunOptions):
         trained = _run(corpus, options, output)
         if record.options.export:
-            _export(output)
+            for sentence in _export(folder, output).summary:
+                notices.info("%s", sentence)
         return Outcome(result=trained, files=_downloads(output))
     if isinstance(options, CompareOptions):
         return Outcome(result=_compare(corpus, options, output), files=_downloads(output))

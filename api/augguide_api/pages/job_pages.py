@@ -14,7 +14,7 @@ from augguide.selection.result import RunResult
 from augguide.workflows.options import PredictionsOptions, PredictOptions, ProfileOptions
 from augguide_api.http.bodies import uploads
 from augguide_api.http.context import jobs
-from augguide_api.http.jobs import Texts, download, predicted_file, with_model
+from augguide_api.http.jobs import Texts, download, export_job, predicted_file, with_model
 from augguide_api.options import fields_of
 from augguide_api.pages.forms import form_fields
 from augguide_api.pages.rendering import page
@@ -42,6 +42,15 @@ def advice_url(job_id: str) -> str | None:
     given = record.options.given
     reading = {name: given[name] for name in fields_of(ProfileOptions) if name in given}
     return url_for("corpus.advice", upload_id=record.upload, **reading)
+
+
+@routes.app_template_global()
+def model_url(job_id: str) -> str | None:
+    """The page of the job whose model this one exports, while that is kept."""
+    record = jobs().folder(job_id).record()
+    if not (record and record.exports and jobs().folder(record.exports).record()):
+        return None
+    return url_for("job_pages.job", job_id=record.exports)
 
 
 def _job_page(job_id: str, problem: Problem | None = None) -> Response:
@@ -91,6 +100,11 @@ def report(job_id: str) -> Response:
     del response.headers["Content-Disposition"]
     response.headers["Content-Security-Policy"] = _REPORT_POLICY
     return response
+
+
+@routes.post("/<job_id>/export")
+def export(job_id: str) -> Redirect:
+    return redirect(url_for(".job", job_id=export_job(job_id).id), 303)
 
 
 @routes.post("/<job_id>/cancel")

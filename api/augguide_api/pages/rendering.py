@@ -64,7 +64,6 @@ FIELD_TITLES = {
     "unlabelled_text": translatable("Text column of the unlabelled texts"),
     "tool": translatable("Labelling tool"),
     "question": translatable("Name of Label Studio's question"),
-    "export": translatable("Also export the model"),
 }
 _LABEL_JOB_TITLES = {"positive": translatable("Class of happy emoticons")}
 _FLAGS = {"descriptions": "--describe", "settings": "--set", "drop_drifted": "--filter"}

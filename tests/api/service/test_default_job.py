@@ -20,7 +20,6 @@ def started_and_encoding(page, server):
     page.get_by_text("Opciones de la comprobación").click()
     page.get_by_label("Técnica").first.select_option("none")
     page.get_by_label("Clasificador").first.select_option(shipped_guide().usual.classifier)
-    page.get_by_label("Exportar también el modelo").check()
     with page.expect_navigation():
         page.get_by_role("button", name="Comprobar con mis datos").click()
     worker = server.worker(job_id := urlsplit(page.url).path.split("/")[-1])
@@ -63,7 +62,11 @@ def test_it_is_cancelled_and_restarted_while_it_encodes_and_then_predicts(visit,
     assert [one["status"] for one in server.api.get("/jobs").json()] == ["done", "cancelled"]
 
     for name, words in {"model": "Un clasificador de textos `", "export": "exportado por augguide"}.items():
+        if name == "export":
+            page.get_by_role("button", name="Exportar el modelo").click()
         with page.expect_download() as download:
             page.get_by_role("link", name=f"{name}.zip").click()
         with zipfile.ZipFile(download.value.path()) as archive:
             assert words in archive.read(f"{name}/README.md").decode()
+    page.get_by_role("link", name="Volver al modelo").click()
+    expect(page.get_by_label("Una frase")).to_be_visible()

@@ -205,7 +205,34 @@ def test_a_run_learns_several_labels_a_text(server, example, refusal):
     assert job["result"]["profile"]["multi_label"]
     (served,) = server.api.post(f"/jobs/{job['id']}/predict", json={"texts": ["Me encanta, llegó perfecto"]}).json()
     assert {"coma", "positivo"} <= set(served["predicted"].split("|"))
+    assert "cannot be exported" in refusal(server.api.post(f"/jobs/{job['id']}/export"), 422)["message"]
+    assert "Export the model" not in server.site.get(f"/jobs/{job['id']}").text
     assert (
         "oversample needs one class"
         in refusal(server.post("/jobs", content, kind="run", technique="oversample"), 422)["message"]
+    )
+
+
+def test_a_finished_model_is_exported_by_a_job_of_its_own(server, refusal):
+    run = server.ended(server.submit(kind="run", technique="none"))["id"]
+    first, again = (server.api.post(f"/jobs/{run}/export") for _ in range(2))
+    assert (first.status_code, first.json()["kind"], again.json()["id"]) == (202, "export", first.json()["id"])
+    job = server.ended(first.json()["id"])
+    assert (job["files"], job["result"]["refit"]) == (["export.zip"], None)
+    refusal(server.api.post(f"/jobs/{job['id']}/export"), 409)
+
+    holding, _ = server.held()
+    late = server.api.post(f"/jobs/{run}/export?lang=es").json()["id"]
+    for job_id in (run, holding):
+        server.api.delete(f"/jobs/{job_id}")
+    assert "Se borró el trabajo" in server.ended(late)["error"]["message"]
+    assert server.api.get(f"/jobs/{job['id']}/files/export.zip").content[:2] == b"PK"
+    assert "The export is the same model" in server.site.get(f"/jobs/{job['id']}").text
+
+
+def test_a_run_can_be_asked_for_its_export_at_once(server):
+    job = server.ended(server.submit(kind="run", technique="none", export="true"))
+    assert ("export.zip" in job["files"], "Export the model" in server.site.get(f"/jobs/{job['id']}").text) == (
+        True,
+        False,
     )
