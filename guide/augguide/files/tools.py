@@ -96,7 +96,7 @@ def _choice(value: Any) -> Any:
         return None
     if paths := items_of(value.get("taxonomy")):
         return label_text([" > ".join(map(str, items_of(path))) for path in paths])
-    return label_text(value.get("choices")) or value.get("rating")
+    return label_text(value.get("choices")) or value.get("rating") or label_text(value.get("number")) or None
 
 
 def _label_studio_short(table: pd.DataFrame) -> Export | None:

@@ -4,6 +4,7 @@ import json
 import shutil
 import zipfile
 
+import pyarrow as pa
 import pytest
 
 from augguide.errors import AugguideError
@@ -121,3 +122,35 @@ def test_a_file_for_each_task(bundle, rows, pairs):
         return json.dumps({"data": {"text": text}, "annotations": [{"result": [{"value": {"choices": [label]}}]}]})
 
     assert pairs(read(bundle({f"{at}.json": task(*row) for at, row in enumerate(rows)}))) == rows
+
+
+def stored(at, text, label, person=1):
+    result = [{"from_name": "tono", "type": "choices", "value": {"choices": [label]}}]
+    return {"completed_by": {"id": person}, "result": result, "task": {"id": at, "data": {"text": text}}}
+
+
+@pytest.mark.parametrize("name", ["{}", "{}.json"])
+def test_label_studios_bucket_with_a_file_for_each_annotation(bundle, rows, pairs, name):
+    annotations = [stored(at, *row) for at, row in enumerate(rows)]
+    annotations += [stored(0, rows[0][0], rows[1][1], person) for person in (2, 3)]
+    files = {name.format(at): json.dumps(one) for at, one in enumerate(annotations)}
+    assert pairs(read(bundle(files))) == [(rows[0][0], rows[1][1]), *rows[1:]]
+    with pytest.raises(AugguideError, match=r"but 99\S* is damaged"):
+        read(bundle(files | {name.format(99): '{"result": ['}))
+
+
+def test_label_studios_bucket_with_a_file_for_each_task(bundle, rows, pairs):
+    annotations = [stored(at, *row) for at, row in enumerate(rows)]
+    tasks = [one["task"] | {"annotations": [one | {"task": at}]} for at, one in enumerate(annotations)]
+    assert pairs(read(bundle({f"{task['id']}.json": json.dumps(task) for task in tasks}))) == rows
+
+
+@pytest.mark.parametrize("folders", [[""], ["train/", "test/"]])
+def test_a_folder_of_save_to_disk_is_refused_as_what_it_is(bundle, folders):
+    table, sink = pa.table({"text": ["Muy bien"], "label": [1]}), pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write(table)
+    files = {"data-00000-of-00001.arrow": (shard := sink.getvalue().to_pybytes()), "state.json": "{}"}
+    for source in (bundle({at + name: own for at in folders for name, own in files.items()}), Upload("a.arrow", shard)):
+        with pytest.raises(AugguideError, match=r"save_to_disk .* to_parquet"):
+            read(source)

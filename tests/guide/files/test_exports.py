@@ -391,3 +391,14 @@ def test_lines_saved_by_a_spreadsheet_and_labels_that_are_yes_and_no(upload, row
     assert pairs(read(upload(*(f"__label__{label} {text};;" for text, label in rows)))) == rows
     lines = (f"{'sí' if label == 'bueno' else 'no'} {text}" for text, label in rows)
     assert read(upload(*lines, name="data.txt")).labels == ["sí", "no"] * 3
+
+
+@pytest.mark.parametrize("is_short", [False, True])
+def test_label_studios_number_is_a_label_and_so_is_its_zero(rows, is_short):
+    def record(at, text):
+        value = {"number": at % 2}
+        result = [{"from_name": "nota", "type": "number", "value": value}]
+        return short(at, text, [value]) if is_short else task(at, text, [{"result": result}])
+
+    corpus = read(as_json([record(at, text) for at, (text, _) in enumerate(rows)]))
+    assert list(corpus.labels) == [str(at % 2) for at in range(len(rows))]

@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -20,7 +20,8 @@ from augguide.files import limits
 from augguide.files.cells import column_texts
 from augguide.files.columns import Columns
 from augguide.files.formats.decoding import characters, decoded
-from augguide.files.formats.detection import read_file
+from augguide.files.formats.detection import arrow_refusal, read_file
+from augguide.files.formats.studio_storage import as_export, stored_task
 from augguide.files.names import LABEL, fold, free_name
 from augguide.files.nested import field
 from augguide.files.source import File, Upload, extension_of, opened
@@ -101,11 +102,16 @@ def open_bundle(found: Iterator[Member], request: Request) -> Iterator[Table]:
     """A zip inside it is not opened."""
     members = _members(found, request.name)
     nested = [member for member in members if len(member.path.parts) > 1]
+    if any(member.path.suffix == ".arrow" for member in members):
+        raise arrow_refusal(request.name)
     if len(members) == 1:
         with opened(members[0].file()) as stream:
             table = read_file(stream, replace(request, name=members[0].path.name))
             table.remarks.append(say("Took the one file in it, {path}.", path=members[0].path))
             yield table
+    elif stored_task(_start_of(members[0])):
+        files = ((path, text) for text, path in _texts(members, 2, request.name))
+        yield read_file(io.BytesIO(as_export(files, request.name)), request)
     elif (nested and not (request.labelled and _are_one_a_folder(members))) or _are_single_texts(members):
         yield _a_file_a_text(nested or members, members, request)
     else:
@@ -127,6 +133,14 @@ def _members(found: Iterator[Member], name: str) -> list[Member]:
     shared = len(PurePosixPath(posixpath.commonpath([member.path.parent for member in members])).parts)
     members = [replace(member, path=PurePosixPath(*member.path.parts[shared:])) for member in members]
     return sorted(members, key=lambda member: re.sub(r"\d+", lambda number: number[0].zfill(20), str(member.path)))
+
+
+def _start_of(member: Member) -> str:
+    """Of a file that may be JSON. One that cannot be read is reported when its turn comes."""
+    if extension_of(member.path.name) in ("", ".json"):
+        with suppress(AugguideError), opened(member.file()) as stream:
+            return characters(decoded(stream), limits.MAX_TEXT_CHARACTERS, str(member.path))
+    return ""
 
 
 def _are_one_a_folder(members: list[Member]) -> bool:
