@@ -21,6 +21,7 @@ from augguide_api.pages.rendering import page
 from augguide_api.problems import Problem, RefusalError, validated
 
 routes = Blueprint("job_pages", __name__, url_prefix="/jobs")
+routes.add_app_template_filter(wording.figures)
 
 # The report brings its own styles and pictures. It may run nothing and fetch nothing.
 _REPORT_POLICY = (

@@ -219,9 +219,11 @@ def test_every_page_fits_both_screens_and_speaks_plainly_in_its_language(visit, 
         for viewport in (DESK, PHONE):
             page.set_viewport_size(viewport)
             inspect(page, f"{name}-{language}")
-            boxes = page.locator(".wide:has(.rules), .card:has(> .tree)")
+            boxes = page.locator(".wide:not(:has(.preview)), .card:has(> .tree)")
             assert all(boxes.evaluate_all("boxes => boxes.map(box => box.scrollWidth <= box.clientWidth)")), name
-            assert (boxes.count() > 0) == (name in ("advice", "rules", "trees"))
+            assert boxes.count() > 0 or name not in ("advice", "rules", "rule", "trees", "results", "comparison")
+            for report in page.frames[1:]:
+                assert report.locator("#classes .wide").evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
 def test_the_api_docs_need_no_network_and_can_queue_a_job(visit, server, example):

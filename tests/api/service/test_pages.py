@@ -159,7 +159,7 @@ def test_the_results_page_shows_each_techniques_gain(server):
         == ("es-intertass", "svm", 100, False, "")
     }
     gain = fmean(score - scores["none", repeat] for (technique, repeat), score in scores.items() if technique == "eda")
-    assert re.search(r'"row">[^<]*\(eda\)</th>\s*<td>(.*?)<', page)[1] == f"{gain:+.1f}"
+    assert re.search(r'\(eda\)</th><td[^>]*>(.*?)<', page)[1] == f"{gain:+.1f}"
 
 
 def test_every_measured_corpus_is_credited(server):
