@@ -44,7 +44,11 @@ def locale_in(arguments: Sequence[str]) -> Locale:
 def _cause(error: Any) -> str:
     if isinstance(error, BadParameter) and error.param:
         name = error.param.opts[0] if error.param.param_type_name == "option" else error.param.metavar
-        return say("{name} is missing, or its value is not valid.", name=name or error.param.name)
+        # Typer gives a reason, in English, only where there was a value.
+        template = (
+            translatable("The value of {name} is not valid.") if error.message else translatable("{name} is missing.")
+        )
+        return say(template, name=name or error.param.name)
     english: str = error.format_message()
     matches = ((re.fullmatch(pattern, english), template) for pattern, template in _MISTAKES.items())
     return next((say(template, **match.groupdict()) for match, template in matches if match), english)

@@ -89,8 +89,20 @@ def _request(values: Mapping[str, Any], files: Mapping[str, Upload], limits: Set
     return JobRequest(kind=request.kind, locale=request.locale, export=request.export, settings=settings, **given)
 
 
+def _no_chat_model(technique: str, models: tuple[str, ...]) -> RefusalError:
+    """The library's remedies are a folder or an address, and no request can name either."""
+    if models:
+        template = "{name} needs a language model. Give it in --set as {name}.model=NAME. This server has {models}."
+    else:
+        template = (
+            "{name} needs a language model, and this server offers none. Use `augguide prompt` instead, and give the "
+            "chatbot's answer as --examples."
+        )
+    return RefusalError(422, say(template, name=technique, models=", ".join(models)), "technique")
+
+
 def _check_technique(
-    name: str, options: RunOptions | AugmentOptions | LabelOptions, corpus: Corpus, *, has_pool: bool
+    name: str, options: RunOptions | AugmentOptions | LabelOptions, corpus: Corpus, limits: Settings, *, has_pool: bool
 ) -> None:
     if isinstance(options, AugmentOptions):
         settings = options.technique_settings()
@@ -98,6 +110,8 @@ def _check_technique(
         settings = options.settings.get(name, {}) if isinstance(options, RunOptions) else options.settings
     with blaming("technique", "language"):
         technique = techniques.make_technique(name, **settings)
+        if {"endpoint", "model"} <= type(technique).model_fields.keys() and not settings.get("model"):
+            raise _no_chat_model(name, limits.models)
         language = corpus.language or detect_language(corpus.texts)
         technique.check_corpus(language, corpus.classes, multi_label=corpus.reading.multi_label)
     if technique.needs_pool and not has_pool:
@@ -139,7 +153,7 @@ def admitted(values: Mapping[str, Any], files: Mapping[str, Upload], limits: Set
         with blaming("export"):
             check_exportable(aspects=isinstance(corpus, AspectCorpus), multi_label=corpus.reading.multi_label)
     if not isinstance(options, CompareOptions) and options.technique:
-        _check_technique(options.technique, options, corpus, has_pool="unlabelled" in files)
+        _check_technique(options.technique, options, corpus, limits, has_pool="unlabelled" in files)
     for field, reader in (("test", read), ("examples", read_written)):
         with blaming(field):
             if field in files:

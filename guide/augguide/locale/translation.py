@@ -30,12 +30,11 @@ def translations(locale: Locale) -> dict[str, str]:
         return {str(message.id): str(message.string) for message in read_po(file) if message.id and message.string}
 
 
-class _SpacedThousands(Formatter):
-    """In Spanish and Portuguese, 1,500 would be read as one and a half."""
-
+class _Numbers(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
-        shown = format(value, format_spec)
-        return shown.replace(",", "\u202f") if "," in format_spec else shown
+        shown = format(value, format_spec.replace("+.", "+z."))  # no gain is -0.0
+        # In Spanish and Portuguese, 1,500 would be read as one and a half.
+        return shown.replace(",", "\u202f") if "," in format_spec and current.get() != "en" else shown
 
 
 def translatable(message: str) -> str:
@@ -50,9 +49,7 @@ def translated(message: str) -> str:
 
 def say(template: str, /, **values: object) -> str:
     """The message in the current locale, with `values` in its placeholders."""
-    if current.get() == "en":
-        return template.format(**values)
-    return _SpacedThousands().vformat(translated(template), (), values)
+    return _Numbers().vformat(translated(template), (), values)
 
 
 def listed(names: list[str], most: int = 6) -> str:

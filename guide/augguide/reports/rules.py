@@ -31,7 +31,7 @@ def _when(conditions: Conditions) -> str:
 
 
 def span(interval: tuple[float, float], sign: str = "+") -> str:
-    low, high = (f"{end:{sign}.1f}" for end in interval)
+    low, high = (f"{end:{sign}z.1f}" for end in interval)
     return say("{low} to {high}", low=low, high=high)
 
 

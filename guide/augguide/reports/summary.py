@@ -127,11 +127,12 @@ def _on_undecided(result: RunResult, gain: NetGain) -> str:
         (True, True): say("So the new rows were kept."),
         (False, False): say("So the new rows were left out."),
         (False, True): say("Weighed with what your rows show, that is too little to keep the new rows."),
-        (True, False): say("The new rows were kept, as you asked.")
-        if "technique" in result.fixed
-        else say("The new rows were kept, because your rows lean their way."),
+        (True, False): say("The new rows were kept, because your rows lean their way."),
     }
-    return f"{say(template, points=gain.expected)} {reasons[result.pipeline == gain.pipeline, gain.expected > 0]}"
+    reason = reasons[is_kept := result.pipeline == gain.pipeline, gain.expected > 0]
+    if is_kept and "technique" in result.fixed:
+        reason = say("The new rows were kept, as you asked.")
+    return f"{say(template, points=gain.expected)} {reason}"
 
 
 def _on_test(test: TestScores) -> str:

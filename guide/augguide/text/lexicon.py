@@ -11,7 +11,6 @@ from augguide.progress import notices
 from augguide.text.lemmas import lemma
 from augguide.text.tokens import plain
 from augguide.text.wordnet import distil
-from augguide.text.words import LANGUAGE_NAMES
 
 _VERSION = 4
 
@@ -32,9 +31,7 @@ def lexicon(language: str) -> Lexicon:
     """The language's tables, indexed into the user's cache on first use."""
 
     def index() -> bytes:
-        notices.info(
-            say("Indexing the {language_names} word lists. This is done once.", language_names=LANGUAGE_NAMES[language])
-        )
+        notices.info(say("Indexing the word lists of this language. This is done once."))
         return json.dumps(distil(language)).encode()
 
     tables = json.loads(cached(f"words/lexicon-{_VERSION}-{language}", index))

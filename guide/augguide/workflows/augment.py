@@ -16,6 +16,7 @@ from augguide.locale.names import title_of
 from augguide.progress import notices
 from augguide.reports.advice import on_multi_label
 from augguide.reports.augmentation import Summary, summarise, warning_on
+from augguide.reports.rules import span
 from augguide.selection.evidence import guide_for
 from augguide.selection.multi_label import check_multi_label
 from augguide.selection.profile import Profile
@@ -58,19 +59,21 @@ def _best_that_adds_rows(ranking: list[Ranked], found: Profile, *, has_pool: boo
 
 
 def _expectation(name: str, ranking: list[Ranked]) -> str:
-    """The technique's measured effect with each classifier, in that classifier's best form."""
+    """The technique's measured effect with the best-ranked classifier and with the rest, each in its best form."""
     best = {entry.pipeline.classifier: entry for entry in reversed(ranking) if entry.pipeline.technique == name}
     found = [(entry, entry.finding) for entry in ranking if entry in best.values() and entry.finding]
     if not found or name == "none":
-        return say("The benchmark has no figure for {name}. `augguide run` measures it on your data.", name=name)
-    gains = [
-        say("{points:+.1f} for {classifier}", points=finding.points, classifier=title_of(entry.pipeline.classifier))
-        for entry, finding in found
-    ]
+        return say(
+            "The benchmark has no figure for {name}. `augguide run` measures it on your data.", name=title_of(name)
+        )
+    (first, finding), *others = found
     template = (
-        "On data like yours, this changed the score out of 100 by {gains}, against the best choice without new text."
+        "On data like yours, this changed the score of {classifier} by {points:+.1f} points out of 100, against the "
+        "best choice without new text."
     )
-    sentence = say(template, gains=", ".join(gains))
+    sentence = say(template, classifier=title_of(first.pipeline.classifier), points=finding.points)
+    if points := [other.points for _, other in others]:
+        sentence += " " + say("With other classifiers, the change was {span}.", span=span((min(points), max(points))))
     if any(entry.is_backed and not entry.pipeline.is_control for entry, _ in found):
         return sentence
     return f"{sentence} {say('So expect nothing that class weights or repeated rows would not give.')}"
@@ -91,7 +94,7 @@ def augment_corpus(corpus: Corpus, options: AugmentOptions) -> Augmented:
         notices.info(
             say(
                 "Applying {technique}, the best-ranked technique that adds rows. --technique names another.",
-                technique=technique,
+                technique=title_of(technique),
             )
         )
     if isinstance(technique, str):

@@ -46,8 +46,13 @@ def test_it_writes_the_rows_and_tells_of_them(augment, reviews):
     sources = reviews.loc[new["source_row"]]
     assert new[["label", "id"]].to_numpy().tolist() == sources[["label", "id"]].to_numpy().tolist()
     assert "(eda): " in printed.err
-    for told in (f"{len(new)} new ones", "Before", "After", "novelty", "diversity", "label agreement", "Split first"):
+    for told in (f"{len(new)} new ones from small word edits", "Before", "After", "unlike each other", "Split first"):
         assert told in " ".join(printed.out.split())
+
+
+def test_what_to_expect_is_one_figure_and_a_range(augment):
+    expectation = json.loads(augment("--technique", "eda", "--json")[1].out)["expectation"]
+    assert expectation.count("+") + expectation.count(" -") == 3
 
 
 def test_without_a_technique_it_picks_one_that_adds_rows(augment):

@@ -42,7 +42,7 @@ def test_it_holds_for_one_command_only(command):
 
 def test_mistakes_in_options(command, example_file):
     assert "Choose from: en, es, pt" in command("rules", "--locale", "fr")[2]
-    assert "--output falta" in command("run", example_file, "--locale", "es")[2]
+    assert "Falta --output." in command("run", example_file, "--locale", "es")[2]
     assert "--seed deve ser 0 ou mais" in command("run", example_file, "-o", "x", "--seed=-1", "--locale", "pt")[2]
 
 
@@ -65,7 +65,8 @@ def test_no_help_has_english_left(command, name, locale):
         ("rules --task", "La opción '--task' necesita un valor."),
         ("rules --tree=1", "La opción '--tree' no lleva valor."),
         ("profile a b", "Sobran estas palabras: b."),
-        ("profile", "FILE falta"),
+        ("profile", "Falta FILE."),
+        ("run a -o b --budget x", "El valor de --budget no es válido."),
     ],
 )
 def test_typers_own_refusals_follow_it(command, arguments, cause):

@@ -18,7 +18,7 @@ def test_a_comparison_from_the_advice_page_is_a_job_of_the_api(server):
     for language, words in (("es", "La ganancia neta son"), ("en", "The net gain is")):
         page = server.site.get(f"/jobs/{job['id']}?lang={language}").text
         assert words in page
-        assert f"\">{edited['score']:.1f}" in page
+        assert f'">{edited["score"]:.1f}' in page
         assert "<i>" not in page
     figure = server.site.get(re.search(r'<img src="([^"]+)"', page)[1])
     assert figure.headers["Content-Type"].startswith("image/svg+xml")

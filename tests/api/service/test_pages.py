@@ -12,7 +12,9 @@ import pytest
 
 import augguide
 from augguide.reports.rules import rule_evidence
+from augguide.reports.summary import answer_of
 from augguide.selection.evidence import results_behind, runs_behind
+from augguide.selection.result import RunResult
 from augguide.workflows.options import ProfileOptions
 from augguide_api.options import KINDS, fields_of, tables_of
 
@@ -159,7 +161,7 @@ def test_the_results_page_shows_each_techniques_gain(server):
         == ("es-intertass", "svm", 100, False, "")
     }
     gain = fmean(score - scores["none", repeat] for (technique, repeat), score in scores.items() if technique == "eda")
-    assert re.search(r'\(eda\)</th><td[^>]*>(.*?)<', page)[1] == f"{gain:+.1f}"
+    assert re.search(r"\(eda\)</th><td[^>]*>(.*?)<", page)[1] == f"{gain:+.1f}"
 
 
 def test_every_measured_corpus_is_credited(server):
@@ -234,3 +236,19 @@ def test_every_classifier_that_a_menu_offers_has_advice_and_trees(server, advice
         assert server.site.get("/trees", params={"classifier": name}).status_code == 200
         page = server.site.get(advice, params={"classifier": name}).text
         assert len(re.findall(r'aria-current="true">\s*<p>[^\n]*class="leaf', page)) == 1, name
+
+
+def test_a_refusal_of_llm_names_only_what_the_page_has(server):
+    advice = f"{server.site.post('/uploads', data={'example': '1'}).url}/advice"
+    page = html.unescape(server.site.post(advice, data={"kind": "run", "technique": "llm"}).text)
+    named = re.findall("“(.*?)”", alert := re.search('role="alert">(.*?)</p>', page)[1])
+    assert ("--" in alert, len(named)) == (False, 2)
+    assert all(f">{title}" in page for title in named)
+
+
+def test_rows_that_were_asked_for_are_not_said_to_have_won(server):
+    result = RunResult(**server.ended(server.submit(kind="run", technique="eda"))["result"])
+    for expected in (-1, 1):
+        gain = result.net_gain.model_copy(update={"expected": expected})
+        undecided = result.model_copy(update={"net_gain": gain, "verdict": "no clear effect"})
+        assert answer_of(undecided)[-1].endswith("kept, as you asked.")

@@ -12,6 +12,7 @@ import pytest
 
 import augguide
 from augguide.locale import say, speaking, translations
+from augguide.reports.rules import span
 
 CATALOGUES = runpy.run_path(str(Path(__file__).parents[3] / "scripts" / "catalogues.py"))
 OTHERS = ("es", "pt")
@@ -117,3 +118,7 @@ def test_machine_readable_fields_do_not_change(example):
     assert portuguese.summary[1].startswith("Use ")
     assert portuguese.summary != english.summary
     assert (portuguese.recommendations, portuguese.path) == (english.recommendations, english.path)
+
+
+def test_a_gain_that_rounds_to_nothing_has_no_minus():
+    assert (say("{points:+.1f}", points=-0.04), span((-0.04, 1))) == ("+0.0", "+0.0 to +1.0")
