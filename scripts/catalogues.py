@@ -10,10 +10,13 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
+from pydantic_core import to_jsonable_python
 
 from augguide.classifiers.style import FEATURES
 from augguide.locale import speaking
 from augguide.reports.names import feature_name
+from augguide_api.http import advice, jobs
+from augguide_api.http.reference import reworded
 from augguide_api.options import KINDS
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -66,7 +69,7 @@ def sources() -> list[Path]:
 
 def messages() -> list[str]:
     found = [message for path in sources() for message in messages_in(path)]
-    return list(dict.fromkeys([*found, *_computed()]))
+    return list(dict.fromkeys([*found, *_computed(), *_of_routes()]))
 
 
 def _computed() -> list[str]:
@@ -79,6 +82,18 @@ def _computed() -> list[str]:
     ]
     with speaking("en"):
         return [*map(feature_name, FEATURES), *FEATURES.values(), *figures, *options, "text", "label", "group", "level"]
+
+
+def _of_routes() -> list[str]:
+    """What the page of the API says of each route and its fields."""
+    found: list[str] = []
+
+    def note(message: str) -> str:
+        found.append(message)
+        return message
+
+    reworded(to_jsonable_python([advice.routes.paths, jobs.routes.paths], by_alias=True), note)
+    return found
 
 
 def update(path: Path, wanted: list[str]) -> None:

@@ -9,15 +9,16 @@ from jinja2 import StrictUndefined
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from augguide.locale import say
+from augguide.locale import say, translatable
 from augguide_api.http import advice, guard, jobs
 from augguide_api.http.context import API, answer
+from augguide_api.http.reference import in_locale
 from augguide_api.jobs.queue import Jobs
 from augguide_api.pages import corpus, evidence, job_pages, rendering
 from augguide_api.problems import UNEXPECTED, Failure, Problem, invalid, problem_of
 from augguide_api.settings import MEGABYTE, Settings
 
-_ON_LANGUAGES = (
+_ON_LANGUAGES = translatable(
     "Messages, advice and pictures follow `?lang=` (`en`, `es` or `pt`), or else `Accept-Language`. They are in "
     "English by default. Keys, names and codes are always English."
 )
@@ -73,5 +74,5 @@ def create_app(settings: Settings) -> OpenAPI:
     app.register_api(jobs.routes)
     for pages in (rendering, corpus, evidence, job_pages):
         app.register_blueprint(pages.routes)
-    app.add_url_rule(f"{API}/openapi.json", "openapi", lambda: app.api_doc)
+    app.add_url_rule(f"{API}/openapi.json", "openapi", lambda: in_locale(app.api_doc))
     return app

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from augguide_api.http.reference import reworded
+
 
 def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(serve, tmp_path):
     server = serve("--max-budget", "1", "--max-jobs", "1")
@@ -39,3 +41,16 @@ def test_every_example_runs_as_shown(server):
         shown = {one["name"]: one["example"] for one in paths[path]["get"]["parameters"] if "example" in one}
         assert 0 < len(server.site.get(path, params=shown).json()) < 1000
     assert (len(bodies), list(ids)) == (5, ["run", "augment", "label", "compare"])
+
+
+def test_the_routes_are_described_in_the_readers_language(server):
+    def words(language):
+        found = []
+        document = server.api.get("/openapi.json", params={"lang": language}).json()
+        return found, reworded([document["info"], document["paths"]], found.append)
+
+    (spanish, shape), (english, english_shape) = words("es"), words("en")
+    assert ("Poner un trabajo en cola" in spanish, "Queue a job" in english) == (True, True)
+    assert (set(spanish) & set(english), shape) == (set(), english_shape)
+    server.site.cookies.clear()
+    assert "openapi.json?lang=pt" in server.site.get("/docs", headers={"Accept-Language": "pt"}).text

@@ -74,4 +74,5 @@ const startAfresh = (choose, system) => (choice) => {
 };
 const plugins = [() => ({ statePlugins: { oas3: { wrapActions: { setRequestContentType: startAfresh } } } })];
 const swagger = document.getElementById("swagger");
-if (swagger) SwaggerUIBundle({ domNode: swagger, url: swagger.dataset.document, validatorUrl: null, plugins });
+const swaggerOptions = { validatorUrl: null, defaultModelsExpandDepth: 0, plugins };
+if (swagger) SwaggerUIBundle({ domNode: swagger, url: swagger.dataset.document, ...swaggerOptions });
