@@ -9,6 +9,8 @@ from augguide.text.frequency import zipf
 from augguide.text.words import NEGATIONS, without_accents
 
 _WORD_BREAK = re.compile(r"[\s_/.-]+|(?<=[a-zá-ú])(?=[A-Z])")
+# A longer run of letters is a word, even a trade's own that no frequency list has.
+_LONGEST_CODE = 8
 # Words that name a class without saying anything about its texts.
 _EMPTY_NAMES = {
     "yes",
@@ -37,11 +39,11 @@ def spelt_out(label: str, language: str) -> str | None:
     """`card_arrival` as `card arrival` and `noagresivo` as `no agresivo`; None for a bare code."""
     words = [word.lower() for word in _WORD_BREAK.split(label) if word]
     if len(words) == 1 and not _is_word(words[0], language):
-        prefixes = sorted(
-            negation for negation in NEGATIONS[language] if len(negation) > 1 and words[0].startswith(negation)
-        )
-        words = [prefixes[0], words[0].removeprefix(prefixes[0])] if prefixes else words
-    telling = [word for word in words if _is_word(word, language) and without_accents(word) not in _EMPTY_NAMES]
+        negations = sorted(negation for negation in NEGATIONS[language] if len(negation) > 1)
+        splits = ([negation, words[0].removeprefix(negation)] for negation in negations)
+        words = next((split for split in splits if _is_word(split[1], language)), words)
+    known = [word for word in words if _is_word(word, language) or (word.isalpha() and len(word) > _LONGEST_CODE)]
+    telling = [word for word in known if without_accents(word) not in _EMPTY_NAMES]
     return " ".join(words) if telling and not any(word.isdigit() for word in words) else None
 
 

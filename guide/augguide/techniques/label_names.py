@@ -40,6 +40,7 @@ class LabelNames(Technique):
     """`copies` is the number of sentences a class."""
 
     name = "label-names"
+    version = 2
     is_quick = True
     multi_label = True
     writes_by_class = True

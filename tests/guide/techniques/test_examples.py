@@ -14,6 +14,7 @@ from augguide.corpus import Example
 from augguide.techniques import make_technique
 from augguide.techniques.examples.names import named_classes
 from augguide.techniques.examples.shipped import known_classes, schemes, sentences
+from augguide.techniques.examples.weighting import share_to_keep
 from augguide.text.duplicates import duplicate_key
 from augguide.workflows.options import RunOptions
 from augguide.workflows.run import checked_request
@@ -92,6 +93,27 @@ def test_it_says_what_it_matched_and_shifts_no_classs_share(rows):
     for row in augmentation.rows:
         weights[row.label] += row.weight
     assert np.ptp([weights[label] / count for label, count in Counter(row.label for row in uneven).items()]) < 1e-9
+
+
+def test_examples_that_mislead_weigh_a_tenth_unless_the_user_sets_their_weight(rows):
+    def mean_weight(**settings):
+        return np.mean([row.weight for row in made(rows, **settings).rows])
+
+    reversed_ = {"negativo": "positive", "positivo": "negative"}
+    assert mean_weight(matches=POLARITIES) == pytest.approx(0.5)
+    assert mean_weight(matches=reversed_) == pytest.approx(0.05)
+    assert mean_weight(matches=reversed_, weight=0.5) == pytest.approx(0.5)
+
+
+@given(st.integers(0, 1000), st.integers(2, 4))
+def test_examples_keep_their_weight_if_they_are_like_the_rows_and_lose_it_if_they_have_other_labels(seed, count):
+    generator = np.random.default_rng(seed)
+    classes = np.arange(40 * count) % count
+    vectors = (3 * np.eye(16)[classes] + generator.normal(size=(len(classes), 16))).astype(np.float32)
+    real, weights = 3 * count, [0.1] * (37 * count)
+    shifted = np.r_[classes[:real], (classes[real:] + 1) % count]
+    alike, unlike = (share_to_keep(vectors, list(map(str, labels)), weights) for labels in (classes, shifted))
+    assert unlike < alike == 1
 
 
 def test_codes_are_matched_from_the_rows(rows):

@@ -72,7 +72,16 @@ def test_blankout_spares_opinions_and_short_texts():
 
 @pytest.mark.parametrize(
     ("label", "words"),
-    [("card_arrival", "card arrival"), ("noagresivo", "no agresivo"), ("1", None), ("P", None), ("LABEL_2", None)],
+    [
+        ("card_arrival", "card arrival"),
+        ("noagresivo", "no agresivo"),
+        ("Hidrolavadoras", "hidrolavadoras"),
+        ("Nomenclátores", "nomenclátores"),
+        ("1", None),
+        ("P", None),
+        ("XQZT", None),
+        ("LABEL_2", None),
+    ],
 )
 def test_labels_are_spelt_out_unless_they_are_codes(label, words):
     assert spelt_out(label, "es") == words

@@ -17,6 +17,7 @@ from augguide.techniques.descriptions import by_class, spelt_out
 from augguide.techniques.examples.evidence import Evidence
 from augguide.techniques.examples.matching import NO_MATCH, is_covered, match
 from augguide.techniques.examples.shipped import known_classes, sentences
+from augguide.techniques.examples.weighting import share_to_keep
 from augguide.techniques.label_names import TEMPLATES
 from augguide.techniques.quota import Quota
 from augguide.text.words import LANGUAGE_NAMES
@@ -27,6 +28,7 @@ _SENTENCES_A_CENTROID = 20
 _MOST_SENTENCES, _LEAST_A_CLASS = 900, 30
 # Weighing as much as the other classes' examples, a few sentences made from a name cost their class its texts.
 _WEIGHT_OF_NAME = 0.2
+_USUAL_WEIGHT = 0.5
 
 Weighted = dict[str, float]
 """Texts, each with its weight."""
@@ -36,14 +38,15 @@ class Examples(Technique):
     """`copies` is the most sentences a class from the collection."""
 
     name = "examples"
+    version = 2
     is_quick = True
     multi_label = True
     writes_by_class = True
     shares_encoder = True
 
     copies: Copies = None
-    weight: float = Field(default=0.5, gt=0, allow_inf_nan=False)
-    """What an example counts for on average, beside a real row's 1."""
+    weight: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    """What an example counts for on average, beside a real row's 1. By default a half, or less if the rows say so."""
     descriptions: dict[str, str] = {}
     matches: dict[str, str] = {}
     """By label, the collection's class to use whatever its name and its rows say, or `none`."""
@@ -102,11 +105,27 @@ class Examples(Technique):
         added = defaultdict[str, float](float)
         for row in quota.rows:
             added[row.label] += row.weight
-        scale = self.weight * len(quota.rows) / max(1, sum(real[label] for label in added))
+        scale = (self.weight or _USUAL_WEIGHT) * len(quota.rows) / max(1, sum(real[label] for label in added))
         factors = {label: scale * real[label] / weight for label, weight in added.items()}
         if added.keys() - set(by_name_only):
             factors |= {label: _WEIGHT_OF_NAME * factors[label] for label in by_name_only if label in added}
         quota.rows = [row._replace(weight=row.weight * factors[row.label]) for row in quota.rows]
+        if quota.rows and not (self.weight or self.written or quota.multi_label):
+            self._lighten(quota)
+
+    def _read(self, quota: Quota) -> tuple[list[str], np.ndarray]:
+        """The labels and the vectors of the real rows that have a say."""
+        rows = stratified_order(range(len(quota.texts)), quota.labels, self.seed)[:_MOST_ROWS_READ]
+        quota.engine = get_encoder(self.encoder).engine
+        return [quota.labels[row] for row in rows], self._vectors([quota.texts[row] for row in rows], public=False)
+
+    def _lighten(self, quota: Quota) -> None:
+        labels, vectors = self._read(quota)
+        added = self._vectors([row.text for row in quota.rows], public=False)
+        # Where only some of the rows are read, the examples shrink with them.
+        weights = [row.weight * len(labels) / len(quota.texts) for row in quota.rows]
+        share = share_to_keep(np.r_[vectors, added], [*labels, *(row.label for row in quota.rows)], weights)
+        quota.rows = [row._replace(weight=share * row.weight) for row in quota.rows]
 
     def _vectors(self, texts: Sequence[str], *, public: bool = True) -> np.ndarray:
         from augguide.classifiers.feature_store import stored_rows  # `recommend` does without its libraries
@@ -123,13 +142,11 @@ class Examples(Technique):
         """The texts for each of `labels`, and the labels with no match, whose sentences are made from their names."""
         language = quota.language
         described, wordings = self._wordings(language, labels)
-        rows = stratified_order(range(len(quota.texts)), quota.labels, self.seed)[:_MOST_ROWS_READ]
 
         @cache
         def evidence() -> Evidence:
-            quota.engine = get_encoder(self.encoder).engine
-            vectors = self._vectors([quota.texts[row] for row in rows], public=False)
-            return Evidence(vectors, [quota.labels[row] for row in rows], partial(self._centroids, language))
+            own, vectors = self._read(quota)
+            return Evidence(vectors, own, partial(self._centroids, language))
 
         forced = by_class(self.matches, labels)
         found = match(wordings, described, forced, evidence, are_alternatives=not quota.multi_label)
