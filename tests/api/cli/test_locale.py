@@ -89,3 +89,9 @@ def test_the_benchmarks_report_follows_it(command, made_up, tmp_path):
         True,
     )
     assert re.findall(r"\b(?:the|with|best|plain|free|yes|cases)\b", output) == []
+
+
+@pytest.mark.parametrize(("locale", "words"), [("es", "Escribe en español"), ("pt", "Escreva em espanhol")])
+def test_the_request_for_a_chatbot_follows_it(command, example_file, locale, words):
+    request = command("prompt", example_file, "--locale", locale)[1]
+    assert (words in request, "text,label" in request, " the " in request) == (True, True, False)
