@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from augguide_rules.contrasts import Contrast
 from augguide_rules.figures import ByFamily
 from augguide_rules.pipeline import FROM_COLLECTION
-from augguide_rules.regression_tree import Node, grow
+from augguide_rules.regression_tree import Node, grow, grow_by_size
 from augguide_rules.traits import TASKS, VALUES, Conditions, Task, values_of
 
 COVERED: Conditions = {"coverage": VALUES["coverage"][1:]}
@@ -53,8 +54,8 @@ class Estimate:
                     yield self.claimed(part if task else part._replace(conditions=leaf.conditions))
 
     def claimed(self, part: Part) -> Part:
-        """What new text or an encoder adds depends on a corpus's size, so it is claimed only for those measured."""
-        if self.contrast.against and not self.contrast.pipeline.classifier_settings:
+        """What an encoder adds depends on a corpus's size, so it is claimed only for those measured."""
+        if not self.contrast.pipeline.classifier_settings:
             return part
         counted = _of_both_tasks(part.conditions) if part.pooled else part.conditions
         sizes = part.conditions.get("size", VALUES["size"])
@@ -73,9 +74,19 @@ class Estimate:
             if (whole := self.part(node, task)) and leaves - {None} <= {verdict(whole.found)}:
                 yield whole
             else:
-                yield from (part for child in node.children if _allows(child, task) for part in widest(child))
+                children = _with_like_sizes_joined(node, verdict_of)
+                yield from (part for child in children if _allows(child, task) for part in widest(child))
 
         return widest(self.tree)
+
+
+def _with_like_sizes_joined(node: Node, verdict_of: Callable[[Node], Hashable]) -> Iterator[Node]:
+    """Its children. Only a split by size has more than two, and so neighbours that can be joined."""
+    for _, found in groupby(node.children, verdict_of):
+        if 1 < len(alike := tuple(found)) < len(node.children):
+            yield Node(node.conditions | {"size": tuple(one.conditions["size"][0] for one in alike)}, alike)
+        else:
+            yield from alike
 
 
 def _of_both_tasks(conditions: Conditions) -> Conditions:
@@ -109,6 +120,6 @@ def fit(contrasts: Iterable[tuple[str, Contrast]], least: int, *, by_gain: bool 
         if alike[0].against:
             tree = grow(columns, bounds)
         else:  # as in the guide paper, each task has its own rules
-            tree = Node(bounds, tuple(grow(columns, bounds | {"task": (task,)}) for task in TASKS))
+            tree = Node(bounds, tuple(grow_by_size(columns, bounds | {"task": (task,)}) for task in TASKS))
         found += [Estimate(contrast, tree, least) for contrast in alike]
     return found

@@ -132,8 +132,3 @@ def advisable(guide: Guide, traits: Traits, *, with_settings: bool = True) -> li
     entries = forecast(guide, traits)
     entries = _with_best_settings(entries) if with_settings else entries
     return [entry for entry in entries if not entry.pipeline.classifier_settings]
-
-
-def rank(guide: Guide, traits: Traits, *, classifier: str | None = None, has_pool: bool = False) -> list[Ranked]:
-    """What can be used, best first."""
-    return order(guide, [entry for entry in advisable(guide, traits) if entry.serves(classifier, has_pool)])

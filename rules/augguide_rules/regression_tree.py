@@ -84,3 +84,18 @@ class _Sample:
 
 def grow(columns: Sequence[Mapping[Cell, float]], within: Conditions) -> Node:
     return _Sample(columns).grow(within, _MOST_SPLITS)
+
+
+def _with_sizes(node: Node) -> Node:
+    sizes = (Node(node.conditions | {"size": (size,)}) for size in VALUES["size"])
+    return Node(node.conditions, tuple(map(_with_sizes, node.children)) or tuple(sizes))
+
+
+def grow_by_size(columns: Sequence[Mapping[Cell, float]], within: Conditions) -> Node:
+    """The last split is always by size, since what new text adds to a few rows says little of what it adds to many."""
+    apart = [
+        {cell: value for cell, value in column.items() if cell.traits.size == size}
+        for column in columns
+        for size in VALUES["size"]
+    ]
+    return _with_sizes(_Sample(apart).grow(within, _MOST_SPLITS - 1))

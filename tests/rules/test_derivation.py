@@ -14,7 +14,7 @@ from augguide_rules.effects import behind, best_elsewhere, measure_effects
 from augguide_rules.guide import FREE, finding_for, shipped_guide
 from augguide_rules.merging import joined
 from augguide_rules.pipeline import Pipeline, level_of
-from augguide_rules.ranking import advisable, order, rank
+from augguide_rules.ranking import advisable, order
 from augguide_rules.table import SHIPPED, TableError, latest, read_results
 from augguide_rules.traits import TASKS, Traits
 from augguide_rules.trees import kinds_of_corpus
@@ -22,6 +22,10 @@ from augguide_rules.validation import FIRST, validate
 
 SMALL = Traits(task="SA", size="S", length="short", formality="informal", imbalance="medium", support="enough")
 MEDIUM = SMALL.model_copy(update={"size": "M"})
+
+
+def rank(guide, traits, classifier=None, has_pool=False):
+    return order(guide, [entry for entry in advisable(guide, traits) if entry.serves(classifier, has_pool)])
 
 
 def planted(row):
@@ -125,6 +129,20 @@ def test_new_text_is_advised_only_for_the_sizes_that_were_measured(made_up):
     sizes = (SMALL.model_copy(update={"size": size}) for size in ("XS", "M", "L"))
     assert [rank(guide, traits)[0].pipeline.technique for traits in sizes] == ["none", "eda", "none"]
     assert all(rule.conditions == {"size": ("S", "M")} for rule in rules_of(guide, technique="eda"))
+
+
+def test_a_gain_on_few_rows_is_never_promised_for_many(made_up):
+    def effect(row):
+        """Too uneven among the families for a split by size to be learnt."""
+        return (row.technique == "eda") * (row.size == 100) * (40 if int(row.family[6:]) < 2 else 2.5)
+
+    guide = derive(made_up(effect, noise=0, techniques=("none", "eda")))
+    (eda,) = (
+        entry
+        for entry in advisable(guide, MEDIUM)
+        if entry.pipeline == Pipeline(technique="eda", classifier="svm", class_weights=True)
+    )
+    assert (eda.finding.points, eda.is_backed) == (0, False)
 
 
 @pytest.mark.parametrize(("lead", "settings"), [(3, {"encoder": "other"}), (0.5, {})])
