@@ -11,7 +11,7 @@ from augguide.evaluation.drift import without_drift
 from augguide.evaluation.focus import rows_in_focus
 from augguide.files import Source
 from augguide.files.corpora import check_output, table_with_rows, write_with_rows
-from augguide.locale import say, translated
+from augguide.locale import listed, say, translated
 from augguide.locale.names import title_of
 from augguide.progress import notices
 from augguide.reports.advice import on_multi_label
@@ -58,8 +58,9 @@ def _best_that_adds_rows(ranking: list[Ranked], found: Profile, *, has_pool: boo
     )
 
 
-def _expectation(name: str, ranking: list[Ranked]) -> str:
+def _expectation(technique: Technique, ranking: list[Ranked]) -> str:
     """The technique's measured effect with the best-ranked classifier and with the rest, each in its best form."""
+    name = technique.name
     best = {entry.pipeline.classifier: entry for entry in reversed(ranking) if entry.pipeline.technique == name}
     found = [(entry, entry.finding) for entry in ranking if entry in best.values() and entry.finding]
     if not found or name == "none":
@@ -74,6 +75,9 @@ def _expectation(name: str, ranking: list[Ranked]) -> str:
     sentence = say(template, classifier=title_of(first.pipeline.classifier), points=finding.points)
     if points := [other.points for _, other in others]:
         sentence += " " + say("With other classifiers, the change was {span}.", span=span((min(points), max(points))))
+    if changed := sorted(technique.model_dump(exclude_defaults=True).keys() - {"language", "seed"}):
+        template = "That was measured with the usual settings, and you changed {settings}."
+        sentence += " " + say(template, settings=listed(changed))
     if any(entry.is_backed and not entry.pipeline.is_control for entry, _ in found):
         return sentence
     return f"{sentence} {say('So expect nothing that class weights or repeated rows would not give.')}"
@@ -116,7 +120,7 @@ def augment_corpus(corpus: Corpus, options: AugmentOptions) -> Augmented:
     if drop_drifted and made.rows:
         kept, dropped = without_drift(corpus.examples, made.rows, technique.seed)
         made = replace(made, rows=kept, shortfall=made.shortfall | dropped)
-    expectation = [_expectation(technique.name, ranking), *([on_multi_label()] if found.multi_label else [])]
+    expectation = [_expectation(technique, ranking), *([on_multi_label()] if found.multi_label else [])]
     return Augmented(corpus, technique, made, " ".join(expectation))
 
 

@@ -160,3 +160,10 @@ def test_the_warning_speaks_of_a_source_only_where_rows_have_one(
     summary = json.loads(command("augment", *arguments)[1])
     assert (summary["added"] > 0, "for training only" in summary["warning"]) == (True, True)
     assert ("its source" in summary["warning"]) == has_sources
+
+
+def test_a_gain_is_not_promised_for_settings_that_it_was_not_measured_with(augment):
+    printed = augment("--technique", "eda", "--seed", "3", "--json")[1].out
+    assert "usual settings" not in json.loads(printed)["expectation"]
+    printed = augment("--technique", "eda", "--copies", "4", "--json", output="more.csv")[1].out
+    assert "measured with the usual settings, and you changed copies." in json.loads(printed)["expectation"]

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from augguide.evaluation.metrics import Metric
 from augguide.locale import either, say
+from augguide.locale.names import title_of
 
 
 class Checked(BaseModel):
@@ -47,7 +48,7 @@ class Exported(BaseModel):
                 "An export cannot hold {left_out}, so a model was trained again on the same rows: {classifier}, on "
                 "{engine}.",
                 left_out=either(refit.left_out),
-                classifier=refit.classifier,
+                classifier=title_of(refit.classifier),
                 engine=refit.engine or say("n-grams alone"),
             ),
             say(
