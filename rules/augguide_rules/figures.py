@@ -30,6 +30,11 @@ class Figures(BaseModel):
     def points(self) -> float:
         return self.gain if self.graded_by == "gain" else self.net_gain
 
+    @property
+    def is_loss(self) -> bool:
+        """Whether the whole interval is below 0, to the one decimal that a reader sees."""
+        return round(self.interval[1], 1) < 0
+
     @classmethod
     def of(cls, found: ByFamily, *, by_gain: bool = False, **rest: object) -> Self:
         gains, net_gains = zip(*found.values(), strict=True)

@@ -104,7 +104,7 @@ class Group(BaseModel):
                 "text": _notation(level, task, techniques, classifiers, [] if plain else weights, conditions),
                 "task": task,
                 "level": level,
-                "harmful": figures.interval[1] < 0,
+                "harmful": figures.is_loss,
                 "held": figures.families - figures.helped if level == "Poor" else figures.helped,
                 "pooled": self.pooled,
                 "techniques": techniques,

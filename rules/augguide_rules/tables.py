@@ -45,7 +45,7 @@ def rule_groups(estimates: Iterable[Estimate], *, by_gain: bool = False) -> list
         for part in (part for task in TASKS for part in estimate.summary(level, task, unknown="Poor")):
             figures = Figures.of(part.found, by_gain=by_gain)
             # Among poor rules, only a loss of a point or more is worth a rule of its own.
-            harms = figures.interval[1] < 0 and figures.points <= -LEAST_GAIN
+            harms = figures.is_loss and figures.points <= -LEAST_GAIN
             yield (level(part.found), harms), estimate.contrast.pipeline, part
 
     groups = []

@@ -108,6 +108,14 @@ def test_a_shipped_rule_can_be_recomputed_from_its_runs(classifier):
         assert [len(means), *means.mean()] == pytest.approx([rule.families, rule.gain, rule.net_gain], abs=0.02)
 
 
+def test_a_loss_too_small_to_show_is_not_called_harm(made_up):
+    def harms(points):
+        guide = derive(made_up(lambda row: (row.technique == "eda") * points, noise=0))
+        return {rule.harmful for rule in rules_of(guide, technique="eda")}
+
+    assert (harms(-0.03), harms(-0.3)) == ({False}, {True})
+
+
 def test_a_poor_rule_counts_the_families_that_it_helped(made_up):
     guide = derive(made_up(lambda row: (row.technique == "eda") * (2 if int(row.family[6:]) < 4 else -1), noise=0))
     assert {(rule.level, rule.helped, rule.families) for rule in rules_of(guide, technique="eda")} == {("Poor", 2, 6)}

@@ -25,9 +25,9 @@ def on_mistakes(result: RunResult) -> list[str]:
     """The weakest classes, and how many labels deserve a second look."""
     ranked = sorted(result.class_scores, key=lambda scores: scores.f1)
     weakest = [
-        say("“{label}” (F1 {f1:.0f}; {recall:.0f} of 100 are found)", **dict(scores))
+        say("“{label}” (F1 {f1:.0f}; it finds {recall:.0f}% of these texts)", **dict(scores))
         if scores.recall <= scores.precision
-        else say("“{label}” (F1 {f1:.0f}; {precision:.0f} of 100 texts given this label have it)", **dict(scores))
+        else say("“{label}” (F1 {f1:.0f}; it is right {precision:.0f}% of the times that it says so)", **dict(scores))
         for scores in ranked[: min(_WEAKEST, len(ranked) // 2)]
         if scores.f1 < ranked[-1].f1
     ]
