@@ -54,8 +54,8 @@ class Estimate:
                     yield self.claimed(part if task else part._replace(conditions=leaf.conditions))
 
     def claimed(self, part: Part) -> Part:
-        """What an encoder adds depends on a corpus's size, so it is claimed only for those measured."""
-        if not self.contrast.pipeline.classifier_settings:
+        """What new text or an encoder adds depends on a corpus's size, so it is claimed only for those measured."""
+        if self.contrast.against and not self.contrast.pipeline.classifier_settings:
             return part
         counted = _of_both_tasks(part.conditions) if part.pooled else part.conditions
         sizes = part.conditions.get("size", VALUES["size"])

@@ -46,7 +46,7 @@ def rule_groups(estimates: Iterable[Estimate], *, by_gain: bool = False) -> list
             figures = Figures.of(part.found, by_gain=by_gain)
             # Among poor rules, only a loss of a point or more is worth a rule of its own.
             harms = figures.is_loss and figures.points <= -LEAST_GAIN
-            yield (level(part.found), harms), estimate.contrast.pipeline, part
+            yield (level(part.found), harms), estimate.contrast.pipeline, estimate.claimed(part)
 
     groups = []
     for block in _blocks(verdict for estimate in estimates for verdict in verdicts(estimate)):

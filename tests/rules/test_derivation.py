@@ -139,6 +139,12 @@ def test_new_text_is_advised_only_for_the_sizes_that_were_measured(made_up):
     assert all(rule.conditions == {"size": ("S", "M")} for rule in rules_of(guide, technique="eda"))
 
 
+@pytest.mark.parametrize("points", [-2, 0])
+def test_a_poor_rule_too_names_only_the_sizes_that_were_measured(made_up, points):
+    rules = rules_of(derive(made_up(lambda row: points * (row.technique == "eda"), noise=0)), technique="eda")
+    assert {(rule.level, *rule.conditions.items()) for rule in rules} == {("Poor", ("size", ("S", "M")))}
+
+
 def test_a_gain_on_few_rows_is_never_promised_for_many(made_up):
     def effect(row):
         """Too uneven among the families for a split by size to be learnt."""
