@@ -18,8 +18,6 @@ _CONSTANT = 5.0
 
 def share_to_keep(vectors: np.ndarray, labels: Sequence[str], weights: Sequence[float]) -> float:
     """The examples come last among the rows, and `weights` are theirs."""
-    from scipy.linalg import cholesky, solve_triangular
-
     real = len(labels) - len(weights)
     _, classes = np.unique(np.array(labels, object), return_inverse=True)
     sizes = np.bincount(classes[:real], minlength=classes.max() + 1)
@@ -32,10 +30,10 @@ def share_to_keep(vectors: np.ndarray, labels: Sequence[str], weights: Sequence[
     own_pull, added_pull = own.T @ targets[:real], added.T @ targets[real:]
 
     def error(share: float) -> float:
-        root = cholesky(own_gram + share * added_gram, lower=True, check_finite=False)
-        whitened = solve_triangular(root, np.c_[own.T, own_pull + share * added_pull], lower=True, check_finite=False)
-        rows, head = whitened[:, :real], whitened[:, real:]
-        left_out = (targets[:real] - rows.T @ head) / (1 - (rows**2).sum(axis=0))[:, None]
+        # Not scipy, whose own pool of threads fights numpy's and triples the time.
+        solved = np.linalg.solve(own_gram + share * added_gram, np.c_[own.T, own_pull + share * added_pull])
+        leverages = (own * solved[:, :real].T).sum(axis=1, keepdims=True)
+        left_out = (targets[:real] - own @ solved[:, real:]) / (1 - leverages)
         return float((left_out**2).sum())
 
     kept, least = _SHARES[0], error(_SHARES[0])
