@@ -1,1 +1,1 @@
-"""The web app: pages rendered on the server, in English and Spanish."""
+"""The web app: pages rendered on the server, in English, Spanish and Portuguese."""

@@ -64,12 +64,16 @@ def test_a_port_or_a_folder_in_use_is_explained(server):
         Jobs(Settings(data_dir=server.data))
 
 
-@pytest.mark.parametrize(
-    "host", ["other.test", "localhost.other.test", "127.0.0.1.other.test", "a@localhost", "192.0.2.1"]
-)
+@pytest.mark.parametrize("host", ["other.test", "localhost.other.test", "127.0.0.1.other.test", "192.0.2.1"])
 def test_a_foreign_host_is_refused(server, refusal, host):
     assert refusal(server.api.get("/jobs", headers={"Host": host}), 403)["field"] == "Host"
     assert server.site.get("/jobs", headers={"Host": host}).status_code == 403
+
+
+def test_a_malformed_host_is_refused(server):
+    # Newer releases of Werkzeug refuse it themselves, with 400.
+    for client in (server.api, server.site):
+        assert client.get("/jobs", headers={"Host": "a@localhost"}).status_code in (400, 403)
 
 
 def test_own_hosts_are_let_in(server, strict, refusal):

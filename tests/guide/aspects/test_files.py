@@ -86,7 +86,8 @@ def test_profile_counts_aspects_and_advice_says_how_thin_it_is(aspect_file):
     advice = augguide.recommend(aspect_file("2016"))
     assert advice.profile.aspects.model_dump() == {"sentences": 60, "reviews": 30, "implicit": 30, "categories": {}}
     assert (advice.profile.rows, advice.profile.duplicates) == (90, 0)
-    assert "span-move" in {technique for rule in advice.rules for technique in rule.techniques}
+    assert advice.rules == [], "none was measured on so few rows"
+    assert "span-move" in {technique for rule in augguide.rules(aspects=True) for technique in rule.techniques}
     assert any("thin: only 3 corpora" in caveat for caveat in advice.caveats)
 
 

@@ -26,6 +26,7 @@ def table(rows):
 @pytest.mark.parametrize("extension", FORMATS)
 @given(cells=st.lists(st.tuples(texts.filter(str.strip), texts), min_size=2, max_size=6))
 @example(cells=[("<r>a</r>", " "), ("a,bueno\nb,malo\nc", "=1+1"), ("_x0041_", "\r\n")])
+@example(cells=[("uno", '{"ImportId"'), ("dos", '{"ImportId"'), ('{"ImportId"', "")])
 def test_what_was_written_is_read_back(tmp_path_factory, extension, cells):
     table = pd.DataFrame(cells, columns=["text", "extra"]).assign(label=(["bueno", "malo"] * 3)[: len(cells)])
     write(table, path := tmp_path_factory.getbasetemp() / f"round.{extension}")

@@ -46,7 +46,7 @@ def find_header(rows: Sequence[Row], request: Request) -> int | None:
 def survey_headers(rows: Sequence[Row]) -> int:
     """How many more header rows follow the first. Qualtrics adds the questions' wording and, in a CSV, their ids."""
     for at, row in enumerate(rows[1:3], 1):
-        if any(cell.startswith('{"ImportId"') for cell in row):
+        if {cell.startswith('{"ImportId"') for cell in row if cell} == {True}:
             return at
     return int(len(rows) > 1 and ("ResponseId", "Response ID") in zip(rows[0], rows[1], strict=False))
 
